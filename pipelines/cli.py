@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from whosaid import __version__
-from whosaid.problems import UsageError, WhosaidError, unknown
+from whosaid.model.problems import UsageError, WhosaidError, unknown
 from whosaid.report.escapes import printable
 
 COMMANDS = {

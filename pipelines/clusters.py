@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr
 from typing import Any
 
+from whosaid.model.problems import WhosaidError, redact
 from whosaid.pipelines.runners import DASK, DATAFLOW, Runner
-from whosaid.problems import WhosaidError, redact
 from whosaid.results.run import Run
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from whosaid import files, settings
-from whosaid.problems import UsageError, WhosaidError, unknown
+from whosaid.model.problems import UsageError, WhosaidError, unknown
 from whosaid.results.run import Run
 from whosaid.scoring.plan import Corpus, Source
 from whosaid.settings import Settings

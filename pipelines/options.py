@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from whosaid import settings, text
 from whosaid.api.evaluate import INPUT_OPTIONS, names, plan
 from whosaid.metrics import METRICS
-from whosaid.problems import UsageError
+from whosaid.model.problems import UsageError
 from whosaid.scoring.plan import Corpus
 from whosaid.settings import PROTOCOLS, Settings
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from whosaid.machine import cores
+from whosaid.model.problems import InputError, UsageError
 from whosaid.pipelines import clusters, progress, quiet, runners
 from whosaid.pipelines.job import Job
 from whosaid.pipelines.runners import Runner
-from whosaid.problems import InputError, UsageError
 from whosaid.results.run import Run
 from whosaid.results.tables import Results
 from whosaid.scoring import flow, workers

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from whosaid.problems import WhosaidError
+from whosaid.model.problems import WhosaidError
 
 # Beam imports each of these if it is installed. A local run uses none, and they are most of
 # the time that the import takes.

@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from whosaid import files
+from whosaid.model.problems import UsageError, unknown
 from whosaid.pipelines import quiet
-from whosaid.problems import UsageError, unknown
 
 if TYPE_CHECKING:
     from apache_beam.options.pipeline_options import PipelineOptions

@@ -6,8 +6,9 @@ import zipfile
 import fsspec
 import pytest
 
-from whosaid import files, limits
-from whosaid.problems import InputError, OutputError
+from whosaid import files
+from whosaid.model import limits
+from whosaid.model.problems import InputError, OutputError
 
 
 @pytest.fixture(params=["plain", "a [b] *", "a::b"])

@@ -1,6 +1,6 @@
 import pytest
 
-from whosaid.problems import UsageError
+from whosaid.model.problems import UsageError
 from whosaid.results.pooling import means
 from whosaid.settings import Settings
 

@@ -3,7 +3,7 @@
 import argparse
 from dataclasses import asdict
 
-from whosaid.problems import InputError, Problem, UsageError
+from whosaid.model.problems import InputError, Problem, UsageError
 from whosaid.report.comparison import tables
 from whosaid.report.terminal import print_json, print_problems, print_tables
 from whosaid.results.comparison import compare

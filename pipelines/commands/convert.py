@@ -3,8 +3,9 @@
 import argparse
 import os
 
-from whosaid import files, writers
-from whosaid.problems import InputError, UsageError
+from whosaid import files
+from whosaid.formats import writers
+from whosaid.model.problems import InputError, UsageError
 from whosaid.report.terminal import print_problems
 from whosaid.scoring.sessions import read_sessions
 

@@ -9,7 +9,7 @@ from whosaid.corpora import CORPORA
 from whosaid.corpora.prepare import load_recipe, prepare
 from whosaid.corpora.source import fetch, locate
 from whosaid.files import is_url
-from whosaid.problems import UsageError, unknown
+from whosaid.model.problems import UsageError, unknown
 from whosaid.report.escapes import printable
 from whosaid.report.terminal import print_problems
 

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from whosaid.problems import redact
+from whosaid.model.problems import redact
 from whosaid.report import dashboard, pages
 from whosaid.report.escapes import printable
 

@@ -4,8 +4,8 @@ import argparse
 import sys
 from dataclasses import replace
 
+from whosaid.model.problems import UsageError, redact
 from whosaid.pipelines import job, pipeline
-from whosaid.problems import UsageError, redact
 from whosaid.report import pages
 from whosaid.report.escapes import printable
 from whosaid.report.ranking import rankings

@@ -7,8 +7,8 @@ import sys
 
 from whosaid import files
 from whosaid.api.show import look_into
+from whosaid.model.problems import redact
 from whosaid.pipelines.options import add_scoring_arguments, plan_from
-from whosaid.problems import redact
 from whosaid.report import pages
 from whosaid.report.escapes import printable
 from whosaid.report.terminal import print_problems

@@ -17,14 +17,14 @@ if TYPE_CHECKING:
     from whosaid.api.evaluate import evaluate as evaluate
     from whosaid.api.show import show as show
     from whosaid.api.sweep import sweep as sweep
-    from whosaid.problems import WhosaidError as WhosaidError
+    from whosaid.model.problems import WhosaidError as WhosaidError
     from whosaid.results.tables import Results as Results
 
 # Imported on first use, so that `whosaid --help` and a worker's start stay quick.
 _PUBLIC = {
     "CpWER": "api.cpwer",
     "Results": "results.tables",
-    "WhosaidError": "problems",
+    "WhosaidError": "model.problems",
     "cpwer": "api.cpwer",
     "der": "api.der",
     "evaluate": "api.evaluate",

@@ -11,8 +11,8 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, NamedTuple
 
-from whosaid import limits
-from whosaid.problems import InputError, OutputError, WhosaidError
+from whosaid.model import limits
+from whosaid.model.problems import InputError, OutputError, WhosaidError
 
 _MEDIA = "aac|aiff?|avi|flac|m4a|mkv|mov|mp3|mp4|ogg|opus|pcm|sph|wav|webm|wma"
 _PACKED = "gz|bz2|xz|lzma|zst|zip"

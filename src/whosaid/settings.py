@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from whosaid import text
 from whosaid.metrics import METRICS, ON_SPEECH
-from whosaid.problems import UsageError, redact, unknown
+from whosaid.model.problems import UsageError, redact, unknown
 
 RULES = 1
 """Raise this when a change to the scoring rules can change a figure."""

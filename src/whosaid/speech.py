@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 INSTANT = 1e-6
 """Times that differ by less, in seconds, are the same."""

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from whosaid.segments import NO_SPEAKER
+from whosaid.model.segments import NO_SPEAKER
 from whosaid.speech import Regions, Speech
 
 

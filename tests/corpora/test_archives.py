@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from whosaid import limits
 from whosaid.corpora.archives import unpack
-from whosaid.problems import InputError
+from whosaid.model import limits
+from whosaid.model.problems import InputError
 
 
 class Publisher(BaseHTTPRequestHandler):

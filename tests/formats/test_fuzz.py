@@ -13,10 +13,11 @@ import pyarrow
 import pytest
 from formats.samples import WRITERS, format_of, parquet_bytes, read, sample
 
-from whosaid import files, formats, limits
+from whosaid import files, formats
 from whosaid.formats import Document, uem
-from whosaid.problems import InputError, WhosaidError
-from whosaid.segments import Segment
+from whosaid.model import limits
+from whosaid.model.problems import InputError, WhosaidError
+from whosaid.model.segments import Segment
 
 ROUNDS = int(os.environ.get("WHOSAID_FUZZ_ROUNDS", 150))
 PIECES = [

@@ -5,7 +5,7 @@ from formats.samples import read
 
 from whosaid import files, formats
 from whosaid.formats import Document, objects
-from whosaid.problems import InputError
+from whosaid.model.problems import InputError
 
 ROW = {"id": "a", "recording_id": "call", "start": 1.0, "duration": 2.0, "text": "hi all"}
 

@@ -2,8 +2,8 @@ import pytest
 from formats.samples import read, said
 
 from whosaid.formats import Document, uem
-from whosaid.problems import InputError
-from whosaid.segments import Segment
+from whosaid.model.problems import InputError
+from whosaid.model.segments import Segment
 
 
 def test_stm_drops_comments_and_labels_but_not_tags():

@@ -9,7 +9,7 @@ from formats import samples
 import whosaid
 from whosaid import formats
 from whosaid.formats import Document, UnfinishedError, objects
-from whosaid.problems import InputError
+from whosaid.model.problems import InputError
 
 TURNS = samples.dialogue()
 REFERENCE = samples.seglst(TURNS)

@@ -6,8 +6,8 @@ from formats import samples
 from formats.samples import dialogue, read, said
 
 from whosaid.formats import UnfinishedError
-from whosaid.problems import InputError
-from whosaid.segments import Segment
+from whosaid.model.problems import InputError
+from whosaid.model.segments import Segment
 
 JOB = {"id": "job", "audio_url": "https://example.com/a.wav"}
 TURNS = dialogue()

@@ -10,7 +10,7 @@ from formats.samples import WRITERS, dialogue, format_of, read, said, sample
 
 from whosaid import formats
 from whosaid.formats import UnknownFormatError
-from whosaid.problems import InputError, UsageError
+from whosaid.model.problems import InputError, UsageError
 
 TEXT_KINDS = [kind for kind in WRITERS if kind != "parquet"]
 

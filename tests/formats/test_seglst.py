@@ -3,8 +3,8 @@ import json
 import pytest
 from formats.samples import read, said
 
-from whosaid.problems import InputError
-from whosaid.segments import Segment
+from whosaid.model.problems import InputError
+from whosaid.model.segments import Segment
 
 ROW = {"session_id": "S02", "speaker": "P05", "start_time": 1, "end_time": 2.5, "words": "hi"}
 

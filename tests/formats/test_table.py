@@ -2,7 +2,7 @@ import pyarrow
 import pytest
 from formats.samples import parquet_bytes, read, said
 
-from whosaid.problems import InputError
+from whosaid.model.problems import InputError
 
 HEADER = "session,speaker,start,end,text\n"
 ROWS = 'm,Ana,0.5,2.125,"hi, all"\nm,0,1204.125,1300,yes\n'

@@ -1,7 +1,7 @@
 import pytest
 from formats.samples import read, said, sample
 
-from whosaid.problems import InputError
+from whosaid.model.problems import InputError
 
 
 def short(*tiers):

@@ -90,7 +90,7 @@ def test_der_and_jer_equal_pyannotes(collar, skip_overlap):
     metrics = pytest.importorskip("pyannote.metrics.diarization")
     from whosaid.metrics import der
     from whosaid.metrics.timeline import overlay
-    from whosaid.segments import Segment
+    from whosaid.model.segments import Segment
     from whosaid.settings import Settings
     from whosaid.speech import Speech
 

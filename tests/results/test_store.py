@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from whosaid.problems import InputError, OutputError
+from whosaid.model.problems import InputError, OutputError
 from whosaid.results import store
 from whosaid.results.run import Run
 from whosaid.results.schema import TABLES, arrow_schema

@@ -8,7 +8,7 @@ import pytest
 from runners.harness import tables, upload, whosaid, write_job
 
 from whosaid import files
-from whosaid.problems import InputError, OutputError
+from whosaid.model.problems import InputError, OutputError
 from whosaid.results import store
 from whosaid.results.run import Run
 from whosaid.settings import Settings

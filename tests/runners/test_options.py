@@ -1,8 +1,8 @@
 import pytest
 from runners.harness import write_job
 
+from whosaid.model.problems import UsageError
 from whosaid.pipelines import runners
-from whosaid.problems import UsageError
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from transcripts import evaluate, figures, row, write
 
 import whosaid
-from whosaid import limits
+from whosaid.model import limits
 
 REFERENCE = [row("A", "a b", 0, 1), row("B", "c", 1, 2), row("A", "d e f", 0, 1, "m2")]
 

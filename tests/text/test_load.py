@@ -8,7 +8,7 @@ import jiwer
 import pytest
 
 from whosaid import text
-from whosaid.problems import InputError, UsageError
+from whosaid.model.problems import InputError, UsageError
 from whosaid.text import cache
 
 

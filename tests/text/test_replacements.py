@@ -1,7 +1,7 @@
 import pytest
 
 from whosaid import text
-from whosaid.problems import InputError
+from whosaid.model.problems import InputError
 from whosaid.text import replacements
 
 PAIRS = (("k8s", "Kubernetes"), ("who said", "whosaid"))

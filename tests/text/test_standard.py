@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from whisper_normalizer.english import EnglishTextNormalizer
 
 from whosaid import text
-from whosaid.problems import InputError
+from whosaid.model.problems import InputError
 
 
 @pytest.fixture(scope="module")

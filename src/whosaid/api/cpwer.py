@@ -7,18 +7,19 @@ from itertools import count, pairwise
 from operator import itemgetter
 from typing import Any
 
-from whosaid import limits, text
+from whosaid import text
 from whosaid.api.evaluate import plan, warn
 from whosaid.formats.speaker_text import could_be_speakers
 from whosaid.metrics.assignment import with_leftovers
 from whosaid.metrics.comparison import Comparison
 from whosaid.metrics.pairing import FEW_WORDS, Words, as_string, best_pairing, error_split
-from whosaid.problems import InputError, Problem
+from whosaid.model import limits
+from whosaid.model.problems import InputError, Problem
+from whosaid.model.segments import NO_SPEAKER
 from whosaid.scoring import flow
 from whosaid.scoring.counting import unlabelled_warnings
 from whosaid.scoring.normalizing import language_doubts
 from whosaid.scoring.reading import UNNAMED
-from whosaid.segments import NO_SPEAKER
 from whosaid.settings import Settings
 from whosaid.vocabulary import content_order, encode
 

@@ -3,10 +3,10 @@
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
-from whosaid import limits
 from whosaid.metrics.der import seconds
 from whosaid.metrics.timeline import overlay
-from whosaid.problems import InputError, UsageError
+from whosaid.model import limits
+from whosaid.model.problems import InputError, UsageError
 from whosaid.settings import Settings
 from whosaid.speech import Regions, Speech
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from whosaid import files
-from whosaid.problems import InputError, Problem, UsageError, redact, storable
+from whosaid.model.problems import InputError, Problem, UsageError, redact, storable
 from whosaid.report.terminal import summarize
 from whosaid.results.run import Run
 from whosaid.results.tables import Results

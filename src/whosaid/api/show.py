@@ -6,7 +6,7 @@ from typing import Any
 
 from whosaid.api.evaluate import plan, warn
 from whosaid.metrics.comparison import Comparison
-from whosaid.problems import InputError, UsageError, unknown
+from whosaid.model.problems import InputError, UsageError, unknown
 from whosaid.report.alignment.scope import view_of
 from whosaid.report.alignment.view import View
 from whosaid.results.schema import Row

@@ -8,15 +8,15 @@ from xml.etree import ElementTree
 from lhotse import SupervisionSegment
 from lhotse.recipes.ami import PARTITIONS, parse_ami_annotations
 
-from whosaid import writers
 from whosaid.corpora import nxt
 from whosaid.corpora.ami_turns import REFERENCES, turns
 from whosaid.corpora.manifest import manifest_lines, quiet
 from whosaid.corpora.recipe import Recipe, Session
 from whosaid.corpora.search import below, only
 from whosaid.files import explained
-from whosaid.problems import InputError
-from whosaid.segments import Segment
+from whosaid.formats import writers
+from whosaid.model.problems import InputError
+from whosaid.model.segments import Segment
 
 MANIFEST = "ami-sdm_supervisions_{split}.jsonl.gz"
 RTTMS = {reference: f"ami_{reference}_{{split}}.rttm" for reference in REFERENCES}

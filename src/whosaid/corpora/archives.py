@@ -8,9 +8,9 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 from urllib.request import urlopen
 
-from whosaid import limits
 from whosaid.files import explained
-from whosaid.problems import InputError, OutputError
+from whosaid.model import limits
+from whosaid.model.problems import InputError, OutputError
 
 SUFFIXES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 TIMEOUT = 60

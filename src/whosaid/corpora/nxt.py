@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from xml.parsers.expat import ErrorString
 
 from whosaid.files import explained
-from whosaid.problems import InputError
+from whosaid.model.problems import InputError
 
 MEETINGS = Path("corpusResources", "meetings.xml")
 

@@ -19,7 +19,7 @@ from whosaid.corpora.job import job_text
 from whosaid.corpora.recipe import Recipe, Session
 from whosaid.corpora.source import locate, not_found
 from whosaid.files import explained, write_bytes
-from whosaid.problems import InputError, OutputError, Problem, WhosaidError, some
+from whosaid.model.problems import InputError, OutputError, Problem, WhosaidError, some
 
 MAX_WORKERS = 8
 """Each imports Lhotse, and so torch: 2 s and 230 MB, which a few sessions do not repay."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from whosaid.problems import Problem
+from whosaid.model.problems import Problem
 
 
 class Session(NamedTuple):

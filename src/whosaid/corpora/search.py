@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from whosaid.problems import InputError
+from whosaid.model.problems import InputError
 
 DEPTH = 4
 """Folders from a corpus's parent to its files: CHiME6/transcriptions/transcriptions/dev."""

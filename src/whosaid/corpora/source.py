@@ -5,7 +5,7 @@ from pathlib import Path
 from whosaid.corpora import archives
 from whosaid.corpora.recipe import Recipe
 from whosaid.files import explained
-from whosaid.problems import InputError, UsageError
+from whosaid.model.problems import InputError, UsageError
 
 
 def locate(recipe: Recipe, source: Path) -> dict[str, Path] | Path | None:

@@ -10,8 +10,8 @@ from types import ModuleType
 
 from whosaid.formats.document import Document, UnfinishedError, UnknownFormatError
 from whosaid.formats.times import check_times
-from whosaid.problems import UsageError, some, unknown
-from whosaid.segments import Segment
+from whosaid.model.problems import UsageError, some, unknown
+from whosaid.model.segments import Segment
 
 __all__ = ["READERS", "Document", "UnfinishedError", "UnknownFormatError", "check_name", "read"]
 

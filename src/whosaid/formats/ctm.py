@@ -3,7 +3,7 @@
 from whosaid.files import stem
 from whosaid.formats import nist
 from whosaid.formats.document import Document
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 _LAYOUT = "a CTM line is `session channel start duration word [confidence [type speaker]]`"
 _TYPES = {"lex", "frag", "fp", "un-lex", "for-lex", "non-lex", "misc", "noscore"}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from whosaid.formats import names
 from whosaid.formats.document import Document
 from whosaid.formats.rows import label, seconds
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 TIMING = re.compile(r"\s*+(\d[\d:.,]*+)\s*+-->\s*+(\d[\d:.,]*+)(?:\s|$)")
 

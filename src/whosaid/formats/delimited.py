@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from itertools import compress, pairwise
 
-from whosaid import limits
 from whosaid.formats import columns
 from whosaid.formats.document import Document
+from whosaid.model import limits
 
 NO_HEADER = "has no header that names its columns, such as session, speaker, start, end and text"
 

@@ -9,7 +9,7 @@ import msgspec
 
 from whosaid.files import decode
 from whosaid.formats import binary
-from whosaid.problems import InputError, Problem
+from whosaid.model.problems import InputError, Problem
 
 _JSON_START = re.compile(r"""\s*+(\{\s*+["'“}]|\[\s*+[\[{"\]]|[\[{]\s*+\Z)""")
 _LINE_ENDS = re.compile(r"\r\r?\n|\r")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from whosaid.formats.document import Document
 from whosaid.formats.lhotse_supervisions import read_supervisions
 from whosaid.formats.rows import Row
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 
 def detect(document: Document) -> bool:

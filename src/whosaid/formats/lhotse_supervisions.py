@@ -5,7 +5,7 @@ from typing import Any
 
 from whosaid.formats.document import Document
 from whosaid.formats.rows import Row, read_rows
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 UNTIMED = "untimed"
 """The custom field by which `convert` marks times that only keep the rows in order."""

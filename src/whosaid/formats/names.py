@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from whosaid.formats.document import Document
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?"
 

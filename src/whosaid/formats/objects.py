@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from whosaid.problems import InputError
+from whosaid.model.problems import InputError
 
 _ATTRIBUTES = (
     *("session", "session_id", "recording_id", "speaker", "speaker_id", "text", "words"),

@@ -7,7 +7,7 @@ from whosaid.formats import names
 from whosaid.formats.document import Document
 from whosaid.formats.metadata import is_boilerplate
 from whosaid.formats.rows import label, seconds
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 _NAME, _TIME = r"(?P<name>\S[^:]{0,63}?)", rf"(?P<time>{names.CLOCK})"
 _HEADER = re.compile(rf"(?:{_NAME}(?:\s\s|\t)\s{{0,20}})?{_TIME}(?(name)(?: {{4}}|$)|$)")

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from whosaid import limits
 from whosaid.files import explained
 from whosaid.formats.columns import Column
 from whosaid.formats.document import Document
+from whosaid.model import limits
 
 ROW_BYTES = 128
 """What a row counts towards the limit, beside its text: a million equal rows pack into nothing."""

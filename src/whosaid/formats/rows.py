@@ -8,7 +8,7 @@ from itertools import repeat
 from typing import Any
 
 from whosaid.formats.document import Document
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 Row = dict[str, Any]
 

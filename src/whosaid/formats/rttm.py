@@ -2,7 +2,7 @@
 
 from whosaid.formats import nist
 from whosaid.formats.document import Document
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 _TYPES = {
     *("SPEAKER", "SPKR-INFO", "SEGMENT", "NOSCORE", "NO_RT_METADATA", "LEXEME", "NON-LEX"),

@@ -6,7 +6,7 @@ from whosaid.formats import columns
 from whosaid.formats.document import Document
 from whosaid.formats.rows import COLUMNS, fields, read_rows
 from whosaid.formats.times import look_like_milliseconds
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 # Rows with other keys and no session id may be part of a provider's response.
 _BARE_KEYS = {"speaker", "text", "words", "start", "end", "start_time", "end_time", "duration"}

@@ -8,7 +8,7 @@ from typing import Any
 from whosaid.formats.document import Document
 from whosaid.formats.metadata import is_heading
 from whosaid.formats.rows import label, plain
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 # An object with one of these keys is some service's reply, not a list of speakers.
 _REPLY_KEYS = {

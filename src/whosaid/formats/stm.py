@@ -4,7 +4,7 @@ import re
 
 from whosaid.formats import nist
 from whosaid.formats.document import Document
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 LABELS = re.compile(r"<(NA|[oO]|[^<>,]*+,[^<>]*+)?>")
 """NIST's optional sixth field, such as <o,f0,male>. A tag such as <unk> is part of the text."""

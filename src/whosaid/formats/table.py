@@ -9,8 +9,8 @@ from whosaid.formats import binary, columns, delimited, names, parquet
 from whosaid.formats.document import Document
 from whosaid.formats.rows import Row, check_rows, plain, read_columns, seconds
 from whosaid.formats.times import look_like_milliseconds
-from whosaid.problems import some
-from whosaid.segments import Segment
+from whosaid.model.problems import some
+from whosaid.model.segments import Segment
 
 _LISTS = ("segments", "utterances", "turns", "transcript", "rows", "records", "data")
 

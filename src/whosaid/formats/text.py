@@ -9,7 +9,7 @@ from whosaid.formats import names
 from whosaid.formats.document import Document
 from whosaid.formats.metadata import is_boilerplate, is_heading
 from whosaid.formats.rows import seconds
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 _TIME = rf"{names.CLOCK}|\d{{1,6}}\.\d{{1,6}}"
 _STAMP = re.compile(

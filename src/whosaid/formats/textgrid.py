@@ -6,7 +6,7 @@ from collections import Counter
 from whosaid.files import stem
 from whosaid.formats.document import Document
 from whosaid.formats.rows import label
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 # Praat reads only quoted texts and free-standing numbers, and passes over everything else.
 _TOKEN = re.compile(

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from whosaid import limits
 from whosaid.formats.document import Document
-from whosaid.segments import Segment
+from whosaid.model import limits
+from whosaid.model.segments import Segment
 
 
 def check_times(document: Document, segments: Sequence[Segment]) -> None:

@@ -1,8 +1,8 @@
 """UEM: the regions of each session to score, as lines of `session channel start end`."""
 
-from whosaid import limits
 from whosaid.formats import nist
 from whosaid.formats.document import Document
+from whosaid.model import limits
 
 Regions = list[tuple[float, float]]
 

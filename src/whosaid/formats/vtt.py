@@ -2,7 +2,7 @@
 
 from whosaid.formats import cues
 from whosaid.formats.document import Document
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 
 def detect(document: Document) -> bool:

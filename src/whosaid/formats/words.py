@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from whosaid.formats.rows import label
-from whosaid.segments import TURN_PAUSE, Segment
+from whosaid.model.segments import TURN_PAUSE, Segment
 
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana, Han, and the punctuation that goes with them.
 _UNSPACED = re.compile(

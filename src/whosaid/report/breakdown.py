@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from whosaid.problems import some
+from whosaid.model.problems import some
 from whosaid.report.table import Table, percent
 from whosaid.results.schema import Row
 from whosaid.results.tables import Results

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from whosaid.metrics import METRICS
-from whosaid.problems import some
+from whosaid.model.problems import some
 from whosaid.report.figures import change, count, figure, p_value, title
 from whosaid.report.table import Table
 from whosaid.results.comparison import Comparison, Pair, Ranking

@@ -1,6 +1,6 @@
 """Where a page may be written."""
 
-from whosaid.problems import UsageError
+from whosaid.model.problems import UsageError
 
 
 def check_name(option: str, name: str) -> None:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from datetime import datetime
 
-from whosaid.problems import Problem
+from whosaid.model.problems import Problem
 from whosaid.report.escapes import printable
 from whosaid.report.table import Table
 from whosaid.results.schema import Row

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
 
-from whosaid.problems import InputError
+from whosaid.model.problems import InputError
 from whosaid.results import statistics
 from whosaid.results.entries import Entry, Field, choose, line_up
 from whosaid.results.history import History, rate_name

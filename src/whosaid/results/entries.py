@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whosaid.metrics import RATES
-from whosaid.problems import InputError, UsageError, unknown
+from whosaid.model.problems import InputError, UsageError, unknown
 from whosaid.results.history import History, differences
 from whosaid.results.schema import Row
 from whosaid.results.statistics import Floats, Sample

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Literal
 
 from whosaid.metrics import RATES
-from whosaid.problems import Problem, UsageError, some
+from whosaid.model.problems import Problem, UsageError, some
 from whosaid.results.causes import causes_in
 from whosaid.results.history import History, Key, differences, rate_name
 from whosaid.results.pooling import pool

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pyarrow as pa
 
 from whosaid.metrics import RATES
-from whosaid.problems import InputError, UsageError, some, unknown
+from whosaid.model.problems import InputError, UsageError, some, unknown
 from whosaid.results import store
 from whosaid.results.causes import SPLITS
 from whosaid.results.schema import Row

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from whosaid import __version__
-from whosaid.problems import UsageError, redact
+from whosaid.model.problems import UsageError, redact
 from whosaid.results.schema import FORMAT_VERSION, TABLES, Rows
 from whosaid.results.tables import Results
 from whosaid.settings import Settings

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from whosaid import files
-from whosaid.problems import InputError, OutputError
+from whosaid.model.problems import InputError, OutputError
 from whosaid.results.run import Run
 from whosaid.results.schema import TABLES, arrow_schema
 from whosaid.results.tables import Results

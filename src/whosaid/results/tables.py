@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from whosaid.problems import UsageError, unknown
+from whosaid.model.problems import UsageError, unknown
 from whosaid.results.pooling import Mean, means
 from whosaid.results.schema import TABLES, Row, Rows, arrow_schema
 

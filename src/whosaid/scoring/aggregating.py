@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from whosaid.metrics.comparison import Tally
 from whosaid.metrics.slices import UNKNOWN
-from whosaid.problems import Problem, redact, storable
+from whosaid.model.problems import Problem, redact, storable
 from whosaid.results.pooling import pool, with_rates
 from whosaid.results.schema import TABLES, Row, Rows
 from whosaid.scoring.counting import Score

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whosaid import limits
+from whosaid.model import limits
 from whosaid.scoring.gathering import Brief, Transcript
 from whosaid.settings import Settings
 from whosaid.streams import Streams

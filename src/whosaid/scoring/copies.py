@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from whosaid.problems import InputError
+from whosaid.model.problems import InputError
+from whosaid.model.segments import Segment
 from whosaid.scoring.reading import Part
-from whosaid.segments import Segment
 
 FEW_PHRASES = 30
 """Fewer runs of four words than this prove nothing."""

@@ -10,7 +10,7 @@ from functools import wraps
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
-from whosaid.problems import InputError, Problem
+from whosaid.model.problems import InputError, Problem
 from whosaid.results.schema import Rows
 from whosaid.scoring import (
     aggregating,

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whosaid import limits
 from whosaid.metrics import ON_SPEECH
-from whosaid.problems import InputError, Problem
+from whosaid.model import limits
+from whosaid.model.problems import InputError, Problem
+from whosaid.model.segments import Segment, Segments
 from whosaid.scoring.copies import refuse_copies
 from whosaid.scoring.reading import Part
-from whosaid.segments import Segment, Segments
 from whosaid.speech import Regions, Speech
 from whosaid.vocabulary import only_plain_spaces
 

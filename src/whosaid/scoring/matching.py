@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from whosaid.metrics import METRICS
-from whosaid.problems import InputError, Problem, some
+from whosaid.model.problems import InputError, Problem, some
 from whosaid.scoring.reading import Contents
 from whosaid.settings import Settings
 

@@ -8,9 +8,9 @@ from rapidfuzz.distance import Levenshtein
 
 from whosaid import text
 from whosaid.metrics import METRICS
-from whosaid.problems import Problem
+from whosaid.model.problems import Problem
+from whosaid.model.segments import Segment, Segments, turns
 from whosaid.scoring.gathering import Transcript
-from whosaid.segments import Segment, Segments, turns
 from whosaid.settings import Settings
 
 

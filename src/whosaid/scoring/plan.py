@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from whosaid import formats
-from whosaid.problems import UsageError
+from whosaid.model.problems import UsageError
 
 
 @dataclass(frozen=True)

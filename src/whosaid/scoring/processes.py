@@ -17,7 +17,7 @@ from multiprocessing.connection import Connection, wait
 from queue import SimpleQueue
 from typing import Any
 
-from whosaid.problems import WhosaidError
+from whosaid.model.problems import WhosaidError
 
 Submit = Callable[..., Future[Any]]
 """Takes a function and its arguments."""

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from whosaid import files, formats
 from whosaid.formats import objects, uem
 from whosaid.formats.document import Document, UnfinishedError, UnknownFormatError
-from whosaid.problems import Problem, storable
+from whosaid.model.problems import Problem, storable
+from whosaid.model.segments import Segment, Segments
 from whosaid.scoring.plan import Source, extract
-from whosaid.segments import Segment, Segments
 from whosaid.speech import Regions
 
 UNNAMED = "<unnamed>"

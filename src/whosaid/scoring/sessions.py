@@ -1,9 +1,9 @@
 """One input's sessions as they would be scored, for callers that do not score them."""
 
-from whosaid.problems import Problem
+from whosaid.model.problems import Problem
+from whosaid.model.segments import Segment
 from whosaid.scoring import gathering, matching, reading
 from whosaid.scoring.plan import Source
-from whosaid.segments import Segment
 
 
 def read_sessions(

@@ -16,7 +16,7 @@ from functools import partial
 from typing import IO, Any, NamedTuple
 
 from whosaid import files
-from whosaid.problems import OutputError
+from whosaid.model.problems import OutputError
 from whosaid.scoring import flow
 from whosaid.scoring.concatenating import Side
 from whosaid.scoring.flow import Element, Group, Step

@@ -5,7 +5,7 @@ import importlib
 from collections.abc import Callable
 from typing import Any
 
-from whosaid.problems import UsageError, unknown
+from whosaid.model.problems import UsageError, unknown
 from whosaid.text.language import english_doubt
 
 __all__ = ["DEFAULT", "NAMES", "Normalizer", "describe", "english_doubt", "load", "unchanged"]

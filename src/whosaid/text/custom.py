@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from whosaid.problems import InputError, UsageError
+from whosaid.model.problems import InputError, UsageError
 from whosaid.text.behaviour import behaviour
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from whosaid.problems import InputError
+from whosaid.model.problems import InputError
 
 Phrase = tuple[str, ...]
 

@@ -11,7 +11,7 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from whosaid import files
-from whosaid.problems import InputError
+from whosaid.model.problems import InputError
 from whosaid.text.equivalences import resolved
 
 Entry = tuple[str, str, int | None]

@@ -6,7 +6,7 @@ from whosaid.formats.document import Document
 from whosaid.formats.providers import Speaker, Time, channels, has, jobs, scaled
 from whosaid.formats.rows import label, plain
 from whosaid.formats.words import complete, word
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 _NO_SPEECH = {"NoMatch", "InitialSilenceTimeout", "BabbleTimeout", "EndOfDictation"}
 

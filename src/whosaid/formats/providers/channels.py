@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from whosaid.formats.document import Document
 from whosaid.formats.rows import label, plain
 from whosaid.formats.words import split
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 SAME_SPEECH = 0.8
 """The share of words, said within a second of each other, that makes a channel a copy."""

@@ -6,7 +6,7 @@ from whosaid.formats.document import Document
 from whosaid.formats.providers import Speaker, Time, channels, dig, has
 from whosaid.formats.rows import label
 from whosaid.formats.words import complete, word
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 
 class Word(Struct):

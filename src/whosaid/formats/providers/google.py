@@ -13,7 +13,7 @@ from whosaid.formats.document import Document, UnfinishedError
 from whosaid.formats.providers import Speaker, Time, channels, dig, has, jobs
 from whosaid.formats.rows import label, seconds
 from whosaid.formats.words import complete, word
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 
 class Duration(Struct):

@@ -6,7 +6,7 @@ from typing import Any
 from whosaid.formats.document import Document, UnfinishedError
 from whosaid.formats.providers import dig
 from whosaid.formats.rows import plain
-from whosaid.problems import redact
+from whosaid.model.problems import redact
 
 _FAILED = {"error", "failed", "rejected", "deleted", "expired", "cancelled", "canceled"}
 _RUNNING = {"queued", "processing", "inprogress", "running", "notstarted", "pending"}

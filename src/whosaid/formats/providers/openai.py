@@ -7,7 +7,7 @@ from msgspec import Struct
 from whosaid.formats.document import Document
 from whosaid.formats.providers import Speaker, Time, dig, has, jobs, whisperx
 from whosaid.formats.rows import label
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 _SEGMENT = "transcript.text.segment"
 _DONE = "transcript.text.done"

@@ -7,7 +7,7 @@ from msgspec import Struct
 from whosaid.formats.document import Document
 from whosaid.formats.providers import Speaker, Time, dig, has
 from whosaid.formats.words import attach, complete, mark, word
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 
 class Element(Struct):

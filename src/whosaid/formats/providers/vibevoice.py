@@ -5,7 +5,7 @@ import re
 from whosaid.formats.document import Document
 from whosaid.formats.providers import dig, has
 from whosaid.formats.rows import plain, read_rows
-from whosaid.segments import Segment
+from whosaid.model.segments import Segment
 
 _RAW = re.compile(
     r"\s*+(?:<\|im_start\|>)?(?:assistant)?\s*+(?:```(?:json)?\s*+)?"

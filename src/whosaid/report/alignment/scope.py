@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from whosaid.metrics.comparison import Comparison
 from whosaid.metrics.places import lacks_order
-from whosaid.problems import UsageError, unknown
+from whosaid.model.problems import UsageError, unknown
 from whosaid.report.alignment import summary
 from whosaid.report.alignment.passages import passages
 from whosaid.report.alignment.turns import turns

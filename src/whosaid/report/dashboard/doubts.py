@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from whosaid.problems import Problem
+from whosaid.model.problems import Problem
 from whosaid.report.ranking import FEW_WORDS, cautions
 from whosaid.report.table import Table
 from whosaid.results.history import History

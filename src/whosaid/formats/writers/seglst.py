@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from whosaid.segments import Segment
-from whosaid.writers.output import DIGITS, Output, Sessions, json_rows
-from whosaid.writers.turns import joined
+from whosaid.formats.writers.output import DIGITS, Output, Sessions, json_rows
+from whosaid.formats.writers.turns import joined
+from whosaid.model.segments import Segment
 
 
 def write(sessions: Sessions, output: Output) -> bytes:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from whosaid.problems import OutputError, Problem
-from whosaid.segments import Segment
+from whosaid.model.problems import OutputError, Problem
+from whosaid.model.segments import Segment
 
 Sessions = Mapping[str, Sequence[Segment]]
 """Each session's segments, in spoken order."""

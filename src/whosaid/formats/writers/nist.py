@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from whosaid.formats import stm
 from whosaid.formats.nist import ABSENT
-from whosaid.segments import TURN_PAUSE
+from whosaid.formats.writers.output import DIGITS, Output, Sessions
+from whosaid.formats.writers.turns import joined
+from whosaid.model.segments import TURN_PAUSE
 from whosaid.speech import WORD_GAP
-from whosaid.writers.output import DIGITS, Output, Sessions
-from whosaid.writers.turns import joined
 
 _INSTEAD = "write SegLST (.json) or a Lhotse manifest (.jsonl) instead"
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 from whosaid.formats.lhotse_supervisions import UNTIMED
-from whosaid.problems import some
-from whosaid.segments import Segment
-from whosaid.writers.output import DIGITS, Output, Sessions, json_rows
-from whosaid.writers.turns import joined
+from whosaid.formats.writers.output import DIGITS, Output, Sessions, json_rows
+from whosaid.formats.writers.turns import joined
+from whosaid.model.problems import some
+from whosaid.model.segments import Segment
 
 
 def write(sessions: Sessions, output: Output) -> bytes:

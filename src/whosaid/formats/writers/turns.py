@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from whosaid.segments import TURN_PAUSE, Segment, turns
+from whosaid.model.segments import TURN_PAUSE, Segment, turns
 
 
 def joined(segments: Sequence[Segment], pause: float = TURN_PAUSE) -> list[Segment]:

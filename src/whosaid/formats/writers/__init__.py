@@ -4,9 +4,9 @@ import io
 import re
 from collections.abc import Callable
 
-from whosaid.problems import OutputError, Problem, UsageError, unknown
-from whosaid.writers import lhotse, nist, seglst
-from whosaid.writers.output import Output, Sessions
+from whosaid.formats.writers import lhotse, nist, seglst
+from whosaid.formats.writers.output import Output, Sessions
+from whosaid.model.problems import OutputError, Problem, UsageError, unknown
 
 WRITERS: dict[str, Callable[[Sessions, Output], bytes]] = {
     "lhotse": lhotse.write,
@@ -43,7 +43,7 @@ def choose(name: str, format: str | None = None) -> str:
 def write(sessions: Sessions, name: str, format: str | None = None) -> tuple[bytes, list[Problem]]:
     """A file's content, compressed as its name says, and what was changed to fit the format.
 
-    >>> from whosaid.segments import Segment
+    >>> from whosaid.model.segments import Segment
     >>> write({"call": [Segment("A", "hello", 0.0, 1.5)]}, "call.stm")
     (b'call 1 A 0.000 1.500 hello\\n', [])
     """

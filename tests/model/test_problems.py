@@ -1,6 +1,6 @@
 import pytest
 
-from whosaid.problems import redact
+from whosaid.model.problems import redact
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Limits on input, far above real use. Past one, whosaid refuses rather than hangs."""
 
-from whosaid.problems import InputError
+from whosaid.model.problems import InputError
 
 FILE_BYTES = 512 * 2**20
 """One file, unpacked."""
