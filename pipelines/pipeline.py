@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from whosaid.machine import cores
+from whosaid.model.machine import cores
 from whosaid.model.problems import InputError, UsageError
 from whosaid.pipelines import clusters, progress, quiet, runners
 from whosaid.pipelines.job import Job

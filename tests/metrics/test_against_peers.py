@@ -91,8 +91,8 @@ def test_der_and_jer_equal_pyannotes(collar, skip_overlap):
     from whosaid.metrics import der
     from whosaid.metrics.timeline import overlay
     from whosaid.model.segments import Segment
+    from whosaid.model.speech import Speech
     from whosaid.settings import Settings
-    from whosaid.speech import Speech
 
     def annotation(rows):
         turns = core.Annotation()

@@ -16,12 +16,12 @@ from whosaid.metrics.pairing import FEW_WORDS, Words, as_string, best_pairing, e
 from whosaid.model import limits
 from whosaid.model.problems import InputError, Problem
 from whosaid.model.segments import NO_SPEAKER
+from whosaid.model.vocabulary import content_order, encode
 from whosaid.scoring import flow
 from whosaid.scoring.counting import unlabelled_warnings
 from whosaid.scoring.normalizing import language_doubts
 from whosaid.scoring.reading import UNNAMED
 from whosaid.settings import Settings
-from whosaid.vocabulary import content_order, encode
 
 _Side = tuple[Sequence[Any], Sequence[Words]]
 """The speakers and their streams, in the order of their content."""

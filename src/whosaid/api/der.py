@@ -7,8 +7,8 @@ from whosaid.metrics.der import seconds
 from whosaid.metrics.timeline import overlay
 from whosaid.model import limits
 from whosaid.model.problems import InputError, UsageError
+from whosaid.model.speech import Regions, Speech
 from whosaid.settings import Settings
-from whosaid.speech import Regions, Speech
 
 Turns = Sequence[tuple[Hashable, float, float]]
 

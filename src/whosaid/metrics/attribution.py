@@ -18,7 +18,7 @@ from whosaid.metrics.word_pairs import (
     correct,
     partners,
 )
-from whosaid.streams import Streams
+from whosaid.model.streams import Streams
 
 
 class Attribution(NamedTuple):

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whosaid.metrics.pairing import as_string
+from whosaid.model.streams import Streams
 from whosaid.settings import Settings
-from whosaid.streams import Streams
 
 T = TypeVar("T")
 Row = dict[str, Any]

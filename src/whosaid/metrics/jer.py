@@ -2,7 +2,7 @@
 
 from whosaid.metrics.comparison import Comparison, Tally
 from whosaid.metrics.timeline import timeline
-from whosaid.speech import INSTANT
+from whosaid.model.speech import INSTANT
 
 
 def count(comparison: Comparison, tally: Tally) -> None:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Editops, Levenshtein
 
-from whosaid.machine import cores
 from whosaid.metrics.assignment import assign
+from whosaid.model.machine import cores
 
 Words = Sequence[str]
 """A list of words or, which is much faster when long, a string with one character a word."""

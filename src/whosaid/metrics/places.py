@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from whosaid.metrics.comparison import Comparison
 from whosaid.metrics.neighbours import nearest
 from whosaid.metrics.word_pairs import NOWHERE, Mask, Positions, correct
-from whosaid.streams import Streams
+from whosaid.model.streams import Streams
 
 NEAR_SECONDS = 2.0
 NEAR_WORDS = 30.0

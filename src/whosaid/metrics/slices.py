@@ -9,7 +9,7 @@ from whosaid.metrics.comparison import Comparison, Row
 from whosaid.metrics.neighbours import nearest
 from whosaid.metrics.places import Floats, middles, places
 from whosaid.metrics.word_pairs import NOWHERE, Mask, Positions
-from whosaid.streams import Streams
+from whosaid.model.streams import Streams
 
 UNKNOWN = "unknown"
 TURN_LENGTHS = {"1-2 words": 2, "3-10 words": 10, "over 10 words": np.inf}

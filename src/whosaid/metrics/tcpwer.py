@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from whosaid.metrics.assignment import assign, with_leftovers
 from whosaid.metrics.comparison import Comparison, Tally
-from whosaid.streams import Streams
+from whosaid.model.streams import Streams
 
 Side = tuple[NDArray[np.int64], NDArray[np.uint32], NDArray[np.float64], NDArray[np.float64]]
 """Where each stream begins; then the words, their starts and their ends, stream after stream."""

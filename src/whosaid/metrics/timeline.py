@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from whosaid.metrics.assignment import assign, with_leftovers
 from whosaid.metrics.comparison import Comparison
+from whosaid.model.speech import INSTANT, Regions, Speech
 from whosaid.settings import Settings
-from whosaid.speech import INSTANT, Regions, Speech
 
 
 class Timeline(NamedTuple):

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from whosaid.metrics.comparison import Tally
 from whosaid.metrics.slices import UNKNOWN
 from whosaid.model.problems import Problem, redact, storable
+from whosaid.model.speech import Regions
 from whosaid.results.pooling import pool, with_rates
 from whosaid.results.schema import TABLES, Row, Rows
 from whosaid.scoring.counting import Score
 from whosaid.scoring.plan import extract
 from whosaid.settings import Settings
-from whosaid.speech import Regions
 
 
 class Outline(NamedTuple):

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from whosaid.model import limits
+from whosaid.model.streams import Streams
+from whosaid.model.vocabulary import content_order, encode
 from whosaid.scoring.gathering import Brief, Transcript
 from whosaid.settings import Settings
-from whosaid.streams import Streams
-from whosaid.vocabulary import content_order, encode
 
 
 class Side(NamedTuple):

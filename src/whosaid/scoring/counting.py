@@ -8,9 +8,9 @@ from typing import NamedTuple
 from whosaid.metrics import METRICS
 from whosaid.metrics.comparison import Comparison, Tally
 from whosaid.model.problems import Problem
+from whosaid.model.streams import Streams
 from whosaid.scoring.concatenating import Side
 from whosaid.settings import Settings
-from whosaid.streams import Streams
 
 
 class Score(NamedTuple):

@@ -14,10 +14,10 @@ from whosaid.metrics import ON_SPEECH
 from whosaid.model import limits
 from whosaid.model.problems import InputError, Problem
 from whosaid.model.segments import Segment, Segments
+from whosaid.model.speech import Regions, Speech
+from whosaid.model.vocabulary import only_plain_spaces
 from whosaid.scoring.copies import refuse_copies
 from whosaid.scoring.reading import Part
-from whosaid.speech import Regions, Speech
-from whosaid.vocabulary import only_plain_spaces
 
 
 class Brief(NamedTuple):

@@ -14,8 +14,8 @@ from whosaid.formats import objects, uem
 from whosaid.formats.document import Document, UnfinishedError, UnknownFormatError
 from whosaid.model.problems import Problem, storable
 from whosaid.model.segments import Segment, Segments
+from whosaid.model.speech import Regions
 from whosaid.scoring.plan import Source, extract
-from whosaid.speech import Regions
 
 UNNAMED = "<unnamed>"
 """The id of a transcript in memory that has none."""

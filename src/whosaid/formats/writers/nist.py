@@ -7,7 +7,7 @@ from whosaid.formats.nist import ABSENT
 from whosaid.formats.writers.output import DIGITS, Output, Sessions
 from whosaid.formats.writers.turns import joined
 from whosaid.model.segments import TURN_PAUSE
-from whosaid.speech import WORD_GAP
+from whosaid.model.speech import WORD_GAP
 
 _INSTEAD = "write SegLST (.json) or a Lhotse manifest (.jsonl) instead"
 

@@ -13,7 +13,7 @@ from whosaid.metrics.comparison import Comparison
 from whosaid.metrics.neighbours import pair_off
 from whosaid.metrics.places import places, together
 from whosaid.metrics.word_pairs import NOWHERE, Positions, WordPairs, partners
-from whosaid.streams import Streams
+from whosaid.model.streams import Streams
 
 INLINE_WORDS = 8
 LABEL = "label "

@@ -3,7 +3,7 @@ import random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whosaid.vocabulary import content_order, encode
+from whosaid.model.vocabulary import content_order, encode
 
 TEXTS = st.lists(st.text("aaaaaaaaab \0\t\x1f\x85\u3000é語\ud800\xff", max_size=40) | st.text())
 

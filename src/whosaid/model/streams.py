@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whosaid.model.segments import NO_SPEAKER
-from whosaid.speech import Regions, Speech
+from whosaid.model.speech import Regions, Speech
 
 
 @dataclass(frozen=True)
