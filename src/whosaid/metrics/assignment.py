@@ -1,49 +1,97 @@
-"""scipy's assignment solver, without the half second that importing `scipy.optimize` takes."""
+"""The assignment of least cost between two sides' streams, in one session or in each of many."""
 
+from collections.abc import Callable
+from functools import cached_property
 from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
-from typing import Any
+from typing import cast
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from whosaid.model.ragged import NOWHERE, Ints, Mask, bounds_of, owners, ranges, sizes_of
+
+_Solver = Callable[[ArrayLike], tuple[Ints, Ints]]
 
 
-def _load_solver() -> Any:
-    # The solver is an extension module that needs only numpy. If it moves, take the slow way.
-    scipy = find_spec("scipy")
-    folders = scipy.submodule_search_locations or [] if scipy else []
-    spec = PathFinder.find_spec("_lsap", [f"{folder}/optimize" for folder in folders])
-    if spec is None or spec.loader is None:
-        return import_module("scipy.optimize").linear_sum_assignment
-    module = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module.linear_sum_assignment
+def _load_solver() -> _Solver:
+    """scipy's solver. Importing all of `scipy.optimize` for it would double a small command's time.
+
+    The solver is an extension module that needs only numpy. If an upgrade moves it or changes it,
+    the public import takes over.
+    """
+    try:
+        scipy = find_spec("scipy")
+        assert scipy and scipy.submodule_search_locations  # noqa: PT018
+        spec = PathFinder.find_spec("_lsap", [f"{scipy.submodule_search_locations[0]}/optimize"])
+        assert spec and spec.loader  # noqa: PT018
+        module = module_from_spec(spec)
+        spec.loader.exec_module(module)
+        if module.linear_sum_assignment([[4, 1]])[1].tolist() == [1]:
+            return cast(_Solver, module.linear_sum_assignment)
+    except Exception:
+        pass
+    return cast(_Solver, import_module("scipy.optimize").linear_sum_assignment)
 
 
 _solve = _load_solver()
 
 
-def assign(costs: Any) -> list[tuple[int, int]]:
+def assign(costs: ArrayLike) -> list[tuple[int, int]]:
     """The cells, at most one in each row and column and as many as fit, of least total cost.
 
     >>> assign([[4, 1, 3], [2, 0, 5]])
     [(0, 1), (1, 0)]
     """
-    if not len(costs):
-        return []
     rows, columns = _solve(costs)
     return list(zip(rows.tolist(), columns.tolist(), strict=True))
 
 
-def with_leftovers(
-    pairs: list[tuple[int, int]], rows: int, columns: int
-) -> list[tuple[int | None, int | None]]:
-    """Every row with its column or None, then the columns that have no row.
+class Grid:
+    """A cell for each pair of a reference stream and a hypothesis stream of the same session.
 
-    >>> with_leftovers([(1, 0)], 2, 2)
-    [(0, None), (1, 0), (None, 1)]
+    The cells lie in one array, session after session and row by row.
+
+    >>> grid = Grid(bounds_of([1, 2]), bounds_of([2, 1]))
+    >>> [side.tolist() for side in grid.pairs]
+    [[0, 0, 1, 2], [0, 1, 2, 2]]
+    >>> grid.assign(np.array([5, 3, 9, 4])).tolist()
+    [1, -1, 2]
     """
-    partner = dict(pairs)
-    taken = set(partner.values())
-    return [
-        *((row, partner.get(row)) for row in range(rows)),
-        *((None, column) for column in range(columns) if column not in taken),
-    ]
+
+    def __init__(self, ref_bounds: Ints, hyp_bounds: Ints, only: Mask | bool = True) -> None:
+        """The bounds are those of each session's streams. Sessions outside `only` get no cell."""
+        self._ref_bounds, self._hyp_bounds = ref_bounds, hyp_bounds
+        self._rows, self._columns = sizes_of(ref_bounds), sizes_of(hyp_bounds) * only
+        self.first = hyp_bounds[:-1].repeat(self._rows)
+        """For each row, the hypothesis stream of its first cell."""
+        self.row_bounds = bounds_of(self._columns.repeat(self._rows))
+
+    @cached_property
+    def pairs(self) -> tuple[Ints, Ints]:
+        """Each cell's two streams."""
+        return owners(self.row_bounds), ranges(self.first, sizes_of(self.row_bounds))
+
+    def cell(self, ref: Ints, hyp: Ints) -> Ints:
+        return self.row_bounds[ref] + hyp - self.first[ref]
+
+    def chosen(self, values: Ints, partners: Ints) -> Ints:
+        """For each reference stream, the value of the cell that it has with its partner, or 0."""
+        paired = (partners != NOWHERE).nonzero()[0]
+        found = np.zeros(len(partners), np.intp)
+        found[paired] = values[self.cell(paired, partners[paired])]
+        return found
+
+    def assign(self, costs: Ints) -> Ints:
+        """Each reference stream's partner, or `NOWHERE`, under the least cost in each session."""
+        partners = np.full(len(self.first), NOWHERE)
+        shapes = (self._rows << 32 | self._columns) * (self._rows * self._columns > 0)
+        for shape in set(shapes.tolist()) - {0}:
+            rows, columns = divmod(shape, 1 << 32)
+            sessions = (shapes == shape).nonzero()[0]
+            ref, hyp = self._ref_bounds[sessions, None], self._hyp_bounds[sessions, None]
+            tables = costs[self.row_bounds[ref] + np.arange(rows * columns)].astype(float)
+            solved = np.array(list(map(_solve, tables.reshape(-1, rows, columns))))
+            partners[ref + solved[:, 0]] = hyp + solved[:, 1]
+        return partners

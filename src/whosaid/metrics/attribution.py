@@ -3,21 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from whosaid.metrics.comparison import Comparison
+from whosaid.metrics.cpwer import partners
 from whosaid.metrics.heard import heard
 from whosaid.metrics.neighbours import pair_off
 from whosaid.metrics.places import together
-from whosaid.metrics.word_pairs import (
-    NOWHERE,
-    Mask,
-    Positions,
-    WordPairs,
-    aligned,
-    correct,
-    partners,
-)
+from whosaid.metrics.word_pairs import WordPairs, aligned, correct
+from whosaid.model.ragged import NOWHERE, Ints, Mask
 from whosaid.model.streams import Streams
 
 
@@ -40,19 +33,19 @@ def attribute(comparison: Comparison) -> Attribution:
     reference, hypothesis = comparison.reference, comparison.hypothesis
     found = heard(comparison)
     ref, hyp = found.both()
-    at_home = comparison.once(partners)[reference.word_speaker[ref]] == hypothesis.word_speaker[hyp]
+    at_home = partners(comparison)[reference.word_speaker[ref]] == hypothesis.word_speaker[hyp]
     ref_moved, hyp_moved = (side != NOWHERE for side in found)
     ref_moved[ref[at_home]] = hyp_moved[hyp[at_home]] = False
 
     ref_right, hyp_right = (side != NOWHERE for side in comparison.once(correct))
-    ref_seat = _reseated(reference, ref_right, ref[at_home])
-    hyp_seat = _reseated(hypothesis, hyp_right, hyp[at_home])
+    ref_swap = _blame_swaps(reference, ref_right, ref[at_home])
+    hyp_swap = _blame_swaps(hypothesis, hyp_right, hyp[at_home])
     ref, hyp = comparison.once(aligned).both()
-    ref, hyp = ref_seat[ref], hyp_seat[hyp]
+    ref, hyp = ref_swap[ref], hyp_swap[hyp]
     pairs = WordPairs.none(comparison)
     pairs.add(ref, hyp)
 
-    ref_wrong = ~ref_right[ref_seat]
+    ref_wrong = ~ref_right[ref_swap]
     ref_errors = ref_moved.copy()
     ref_errors[ref] |= hyp_moved[hyp]
     hyp_errors = hyp_moved & (pairs.of_hyp == NOWHERE)
@@ -61,7 +54,7 @@ def attribute(comparison: Comparison) -> Attribution:
     )
 
 
-def misheard(comparison: Comparison) -> tuple[Positions, Positions]:
+def misheard(comparison: Comparison) -> tuple[Ints, Ints]:
     """The substitutions that stand where their word was said, with neither word found elsewhere."""
     blame = comparison.once(attribute)
     ref, hyp = blame.aligned.both()
@@ -70,19 +63,21 @@ def misheard(comparison: Comparison) -> tuple[Positions, Positions]:
     return ref[lost], hyp[lost]
 
 
-def _reseated(side: Streams, right: Mask, at_home: Positions) -> Positions:
-    """Swap each word that is in its place yet counted wrong with an equal one that is the reverse.
+def _blame_swaps(side: Streams, right: Mask, at_home: Ints) -> Ints:
+    """For each word, the position whose part in the alignment it takes: mostly its own.
 
-    Of "yeah ... yeah" with one missing, the alignment deletes either. No count changes.
+    Of "yeah ... yeah" with one missing, the alignment deletes either. So a word that was heard in
+    its place, yet counted wrong, swaps with an equal word of its speaker that was not heard, yet
+    counted right. No count changes.
     """
     deserving = np.zeros(len(right), bool)
     deserving[at_home] = True
     wronged, favoured = np.flatnonzero(deserving & ~right), np.flatnonzero(right & ~deserving)
 
-    def kind(at: Positions) -> NDArray[np.int64]:
-        return side.word_speaker[at].astype(np.int64) << 32 | side.words[at]
+    def kind(at: Ints) -> Ints:
+        return side.word_speaker[at] << 32 | side.words[at]
 
     i, j = pair_off((kind(wronged), kind(favoured)), (wronged, favoured), np.inf)
-    seat = np.arange(len(right))
-    seat[wronged[i]], seat[favoured[j]] = favoured[j], wronged[i]
-    return seat
+    swap = np.arange(len(right))
+    swap[wronged[i]], swap[favoured[j]] = favoured[j], wronged[i]
+    return swap

@@ -1,37 +1,38 @@
-"""What a metric is given for one session, and where it puts its counts."""
+"""What a metric is given: both sides of a batch of sessions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, repeat
-from typing import Any, TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from whosaid.metrics.pairing import as_string
+from whosaid.metrics.setting import Values
+from whosaid.model.ragged import NOWHERE, Ints, spans_of
+from whosaid.model.speech import Regions
 from whosaid.model.streams import Streams
-from whosaid.settings import Settings
 
 T = TypeVar("T")
-Row = dict[str, Any]
 
 
 @dataclass
 class Comparison:
-    """A reference and a hypothesis of one session."""
+    """A reference and one system's hypothesis, with the same sessions in the same order."""
 
     reference: Streams
     hypothesis: Streams
-    settings: Settings
-    _done: dict[Callable[..., Any], Any] = field(default_factory=dict)
+    regions: Sequence[Regions | None]
+    """Each session's part of the UEM."""
+    settings: Values
+    _done: dict[object, object] = field(default_factory=dict)
 
     def once(self, work: Callable[["Comparison"], T]) -> T:
         """The result of work that several metrics need, such as an alignment."""
         if work not in self._done:
             self._done[work] = work(self)
-        result: T = self._done[work]
-        return result
+        return cast(T, self._done[work])
 
     @cached_property
     def ref_words(self) -> NDArray[np.uint32]:
@@ -48,41 +49,52 @@ class Comparison:
     @cached_property
     def ref_streams(self) -> list[str]:
         """Each speaker's words, as a string with one character a word."""
-        return [as_string(self.ref_words[at]) for at in self.reference.positions]
+        side = self.reference
+        return as_strings(self.ref_words.take(side.stream_order), side.stream_bounds)
 
     @cached_property
     def hyp_streams(self) -> list[str]:
-        return [as_string(self.hyp_words[at]) for at in self.hypothesis.positions]
+        side = self.hypothesis
+        return as_strings(self.hyp_words.take(side.stream_order), side.stream_bounds)
 
-    def streams(self, ref: int | None, hyp: int | None) -> tuple[str, str]:
-        """The two streams of a pair, where None stands for an empty one."""
+    def paired_streams(self, partners: Ints) -> list[str]:
+        """For each reference stream, its partner's words: none if that is `NOWHERE`."""
+        return list(map([*self.hyp_streams, ""].__getitem__, partners.tolist()))
+
+    def left_over(self, partners: Ints) -> NDArray[np.bool_]:
+        """Which hypothesis streams are nobody's partner."""
+        unpaired = np.ones(len(self.hypothesis.speakers), bool)
+        unpaired[partners[partners != NOWHERE]] = False
+        return unpaired
+
+    def extra_words(self, partners: Ints) -> Ints:
+        """For each hypothesis stream, its words if it is left over, which are all insertions."""
+        return self.hypothesis.lengths * self.left_over(partners)
+
+    def pairs(self, partners: Ints) -> tuple[Ints, Ints]:
+        """A mapping as rows: in each session its reference streams, then the labels left over."""
+        extra = self.left_over(partners).nonzero()[0]
+        ref = np.concatenate([np.arange(len(partners)), np.full(len(extra), NOWHERE)])
+        hyp = np.concatenate([partners, extra])
+        order = self.session_of(ref, hyp).argsort(kind="stable")
+        return ref[order], hyp[order]
+
+    def session_of(self, ref: Ints, hyp: Ints) -> Ints:
+        """The session of each pair of streams, of which one may be `NOWHERE`."""
+        sessions = np.empty(len(ref), np.intp)
+        for side, streams in ((self.hypothesis, hyp), (self.reference, ref)):
+            sessions[streams != NOWHERE] = side.stream_session[streams[streams != NOWHERE]]
+        return sessions
+
+    def session_strings(self) -> tuple[list[str], list[str]]:
+        """Each session's words on each side, whoever said them."""
         return (
-            "" if ref is None else self.ref_streams[ref],
-            "" if hyp is None else self.hyp_streams[hyp],
+            as_strings(self.ref_words, self.reference.session_words),
+            as_strings(self.hyp_words, self.hypothesis.session_words),
         )
 
-    def speaker_row(self, ref: int | None, hyp: int | None) -> Row:
-        """The columns of the `speakers` table that any mapping of streams gives."""
-        ref_stream, hyp_stream = self.streams(ref, hyp)
-        return {
-            "ref_speaker": self.reference.name(ref),
-            "hyp_speaker": self.hypothesis.name(hyp),
-            "ref_words": len(ref_stream),
-            "hyp_words": len(hyp_stream),
-        }
 
-
-@dataclass
-class Tally:
-    """One session's counts, and its rows for the detail tables."""
-
-    counts: dict[str, float] = field(default_factory=dict)
-    speakers: list[Row] = field(default_factory=list)
-    slices: list[Row] = field(default_factory=list)
-    roster: list[Row] = field(default_factory=list)
-    warnings: dict[str, str] = field(default_factory=dict)
-    """Causes, by kind of problem."""
-
-    def map_speakers(self, metric: str, rows: list[Row]) -> None:
-        """Keep a metric's mapping, unless one earlier in the registry has given its own."""
-        self.speakers = self.speakers or [row | {"mapped_by": metric} for row in rows]
+def as_strings(word_ids: NDArray[np.uint32], bounds: Ints) -> list[str]:
+    """Lists of words as strings with one character a word, on which rapidfuzz is fastest."""
+    whole = word_ids.tobytes().decode("utf-32-le", "surrogatepass")
+    return [whole[a:b] for a, b in spans_of(bounds)]

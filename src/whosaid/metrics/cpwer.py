@@ -1,38 +1,58 @@
 """cpWER: the edit distance between speakers' streams under the best pairing."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
+import numpy as np
 from rapidfuzz.distance import Editops, Levenshtein
 
-from whosaid.metrics import METRICS
-from whosaid.metrics.assignment import with_leftovers
-from whosaid.metrics.comparison import Comparison, Tally
-from whosaid.metrics.pairing import best_pairing, split_of
+from whosaid.metrics.comparison import Comparison
+from whosaid.metrics.metric import ByStream, Metric, Tally
+from whosaid.metrics.pairing import best_pairing
+from whosaid.model.ragged import Ints
 
 
-class Aligned(NamedTuple):
-    """A pair of the best mapping. A stream that is left over has None for its partner."""
-
-    ref: int | None
-    hyp: int | None
-    edits: Editops
+def partners(comparison: Comparison) -> Ints:
+    """Each reference stream's hypothesis stream, or `NOWHERE`."""
+    return comparison.once(best_pairing).partners
 
 
-def align(comparison: Comparison) -> list[Aligned]:
-    references, hypotheses = comparison.ref_streams, comparison.hyp_streams
-    pairs, _ = best_pairing(references, hypotheses)
-    return [
-        Aligned(ref, hyp, Levenshtein.editops(*comparison.streams(ref, hyp)))
-        for ref, hyp in with_leftovers(pairs, len(references), len(hypotheses))
+def edits(comparison: Comparison) -> list[Editops]:
+    """Each reference stream's alignment with its partner. jiwer makes the same call."""
+    paired = comparison.paired_streams(partners(comparison))
+    return list(map(Levenshtein.editops, comparison.ref_streams, paired))
+
+
+def count(comparison: Comparison) -> Tally:
+    mapping = partners(comparison)
+    substitutions, deletions, insertions = _split(comparison.once(edits))
+    extra = comparison.extra_words(mapping)
+    counts = {
+        "cp_errors": ByStream(substitutions + deletions + insertions, extra),
+        "cp_substitutions": ByStream(substitutions, 0 * extra),
+        "cp_deletions": ByStream(deletions, 0 * extra),
+        "cp_insertions": ByStream(insertions, extra),
+    }
+    return Tally(by_stream=counts, partners=mapping)
+
+
+def _split(alignments: Sequence[Editops]) -> tuple[Ints, Ints, Ints]:
+    """Substitutions, deletions and insertions, from the number of words that each one matches."""
+    sizes = [
+        (len(one), one.src_len, one.dest_len, sum([b.size for b in one.as_matching_blocks()]))
+        for one in alignments
     ]
+    errors, said, written, matched = np.array(sizes, np.intp).reshape(-1, 4).T
+    deletions, insertions = errors - (written - matched), errors - (said - matched)
+    return errors - deletions - insertions, deletions, insertions
 
 
-def count(comparison: Comparison, tally: Tally) -> None:
-    columns = METRICS["cpwer"].counts
-    rows = [
-        comparison.speaker_row(ref, hyp)
-        | dict(zip(columns, (len(edits), *split_of(edits)), strict=True))
-        for ref, hyp, edits in comparison.once(align)
-    ]
-    tally.map_speakers("cpwer", rows)
-    tally.counts |= {column: sum(row[column] for row in rows) for column in columns}
+METRIC = Metric(
+    "cpWER",
+    count,
+    rate=("cp_errors", "ref_words"),
+    speaker_counts=("cp_errors", "cp_substitutions", "cp_deletions", "cp_insertions"),
+    parts=[
+        {"wrong words": "cp_recognition_errors", "wrong speaker": "cp_attribution_errors"},
+        {"substituted": "cp_substitutions", "deleted": "cp_deletions", "inserted": "cp_insertions"},
+    ],
+)

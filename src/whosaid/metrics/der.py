@@ -1,17 +1,17 @@
 """DER: seconds of speech that are missed, falsely found, or given to the wrong speaker."""
 
-from whosaid.metrics.comparison import Comparison, Tally
-from whosaid.metrics.timeline import Timeline, stream_mapping, timeline
+from whosaid.metrics.comparison import Comparison
+from whosaid.metrics.metric import Metric, Tally
+from whosaid.metrics.timeline import SETTINGS, Timeline, partners_in_time, timelines
+
+_PARTS = {"missed": "der_missed", "false alarm": "der_false_alarm", "confusion": "der_confusion"}
+_COUNTS = dict.fromkeys(("der_errors", *_PARTS.values(), "der_total"), float)
 
 
-def count(comparison: Comparison, tally: Tally) -> None:
-    tally.counts |= seconds(comparison.once(timeline))
-    reference, hypothesis = comparison.reference, comparison.hypothesis
-    rows = [
-        {"ref_speaker": reference.name(ref), "hyp_speaker": hypothesis.name(hyp)}
-        for ref, hyp in stream_mapping(comparison)
-    ]
-    tally.map_speakers("der", rows)
+def count(comparison: Comparison) -> Tally:
+    sessions = list(map(seconds, comparison.once(timelines)))
+    columns = {name: [session[name] for session in sessions] for name in METRIC.counts}
+    return Tally(columns, partners=comparison.once(partners_in_time))
 
 
 def seconds(time: Timeline) -> dict[str, float]:
@@ -29,3 +29,16 @@ def seconds(time: Timeline) -> dict[str, float]:
         "der_total": round(total, 6),
         "der_segments": time.segments,
     }
+
+
+METRIC = Metric(
+    "DER",
+    count,
+    rate=("der_errors", "der_total"),
+    session_counts={**_COUNTS, "der_segments": int},
+    parts=[_PARTS],
+    settings=SETTINGS,
+    words=False,
+    times=True,
+    speech=True,
+)

@@ -4,8 +4,9 @@ import numpy as np
 
 from whosaid.metrics.comparison import Comparison
 from whosaid.metrics.neighbours import pair_off
-from whosaid.metrics.places import Places, by_order, places, together
-from whosaid.metrics.word_pairs import NOWHERE, Positions, WordPairs, correct
+from whosaid.metrics.places import Places, by_order, near, places, together
+from whosaid.metrics.word_pairs import WordPairs, correct
+from whosaid.model.ragged import NOWHERE, Floats, Ints
 
 SAME_SPOT = 2.0
 """How far off, in words, order may place a word whose time does not fit."""
@@ -13,18 +14,19 @@ SAME_SPOT = 2.0
 
 def heard(comparison: Comparison) -> WordPairs:
     """cpWER's correct words, and each missed word with the same word wrongly present near it."""
-    where = comparison.once(places)
+    where, session = comparison.once(places), comparison.reference.word_session
     ref, hyp = comparison.once(correct).both()
     # cpWER knows nothing of place, and may match a "yeah" with one said a minute later.
-    near = where.near(ref, hyp)
+    close = near(comparison, ref, hyp)
     pairs = WordPairs.none(comparison)
-    pairs.add(ref[near], hyp[near])
-    pairs.add(*_pair(comparison, *_leftovers(comparison, pairs), where))
+    pairs.add(ref[close], hyp[close])
+    said, written = _leftovers(comparison, pairs)
+    pairs.add(*_pair(comparison, said, written, where, where.reach[session[said]]))
 
     said, written = _leftovers(comparison, pairs)
-    if where.timed and len(said):  # Within a long segment, order knows better than a guessed time.
-        order = comparison.once(by_order)._replace(reach=SAME_SPOT)
-        said, written = _pair(comparison, said, written, order)
+    said = said[where.timed[session[said]]]
+    if len(said):  # Within a long segment, order knows better than a guessed time.
+        said, written = _pair(comparison, said, written, comparison.once(by_order), SAME_SPOT)
         possible = together(comparison, said, written)
         pairs.add(said[possible], written[possible])
 
@@ -33,18 +35,27 @@ def heard(comparison: Comparison) -> WordPairs:
     return pairs
 
 
-def _leftovers(comparison: Comparison, pairs: WordPairs) -> tuple[Positions, Positions]:
-    """The unpaired words of each side that the other side has unpaired too."""
+def _leftovers(comparison: Comparison, pairs: WordPairs) -> tuple[Ints, Ints]:
+    """Each side's unpaired words, less most of those that the other side cannot pair."""
     ref, hyp = ((side == NOWHERE).nonzero()[0] for side in pairs)
-    said, written = comparison.ref_words[ref], comparison.hyp_words[hyp]
-    size = len(comparison.reference.vocabulary) + 1
-    shared = np.bincount(said, minlength=size) * np.bincount(written, minlength=size) > 0
-    return ref[shared[said]], hyp[shared[written]]
+    slots = 8 * (len(ref) + len(hyp)) + 1
+    said, written = (kind % slots for kind in _kinds(comparison, ref, hyp))
+    in_ref, in_hyp = np.zeros((2, slots), bool)
+    in_ref[said] = in_hyp[written] = True
+    return ref[in_hyp[said]], hyp[in_ref[written]]
+
+
+def _kinds(comparison: Comparison, ref: Ints, hyp: Ints) -> tuple[Ints, Ints]:
+    """For words of each side, a number that those of one spelling and one session share."""
+    spellings = len(comparison.reference.vocabulary) + 1
+    return (
+        comparison.reference.word_session[ref] * spellings + comparison.ref_words[ref],
+        comparison.hypothesis.word_session[hyp] * spellings + comparison.hyp_words[hyp],
+    )
 
 
 def _pair(
-    comparison: Comparison, ref: Positions, hyp: Positions, where: Places
-) -> tuple[Positions, Positions]:
-    words = comparison.ref_words[ref], comparison.hyp_words[hyp]
-    i, j = pair_off(words, (where.ref[ref], where.hyp[hyp]), where.reach)
+    comparison: Comparison, ref: Ints, hyp: Ints, where: Places, reach: float | Floats
+) -> tuple[Ints, Ints]:
+    i, j = pair_off(_kinds(comparison, ref, hyp), (where.ref[ref], where.hyp[hyp]), reach)
     return ref[i], hyp[j]

@@ -5,25 +5,36 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from whosaid.model.ragged import Floats, Ints, keyed
+
 ROUNDS = 50
 """Of pairing. Only one word repeated many times on one spot needs more than a few."""
 
 
-def nearest(ordered: NDArray[Any], values: NDArray[Any]) -> NDArray[np.intp]:
-    """For each value, the position of the closest item of a sorted array.
+def nearest(
+    sessions: tuple[Ints, Ints], ordered: NDArray[Any], values: NDArray[Any]
+) -> NDArray[np.intp]:
+    """For each value, the position of the closest item of its session, which must have one.
 
-    >>> nearest(np.array([0, 10, 20]), np.array([4, 6, 99])).tolist()
-    [0, 1, 2]
+    `sessions` gives each item's and each value's. The items are sorted within each session.
+
+    >>> sessions = np.array([0, 0, 1]), np.array([0, 0, 0, 1])
+    >>> nearest(sessions, np.array([0, 10, 20]), np.array([4, 6, 99, 0])).tolist()
+    [0, 1, 1, 2]
     """
-    return np.searchsorted((ordered[:-1] + ordered[1:]) / 2, values)
+    ours, theirs = sessions
+    halfway = np.where(ours[:-1] == ours[1:], (ordered[:-1] + ordered[1:]) / 2, np.inf)
+    return np.searchsorted(keyed(ours[:-1], halfway), keyed(theirs, values))
 
 
 def pair_off(
     kinds: tuple[NDArray[Any], NDArray[Any]],
     places: tuple[NDArray[Any], NDArray[Any]],
-    reach: float,
+    reach: float | Floats,
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Pair points of two sets one to one: of one kind, within reach, the closest first.
+
+    The reach may differ for each point of the first set.
 
     >>> kinds = np.array([7, 7, 8]), np.array([7, 8])
     >>> pair_off(kinds, (np.array([0, 2, 3]), np.array([3, 9])), reach=5)
@@ -34,10 +45,12 @@ def pair_off(
     if split and len(kinds[1]):
         kind, place = np.concatenate(kinds), np.concatenate(places)
         left = np.lexsort((place, kind))
+        limit = np.zeros(len(kind))
+        limit[:split] = reach
         for _ in range(ROUNDS):
             a, b = left[:-1], left[1:]
             gap = place[b] - place[a]
-            fits = (kind[a] == kind[b]) & ((a < split) != (b < split)) & (gap <= reach)
+            fits = (kind[a] == kind[b]) & ((a < split) != (b < split)) & (gap <= limit[np.minimum(a, b)])
             if not fits.any():
                 break
             chosen = _narrowest(np.where(fits, gap, np.inf))

@@ -2,52 +2,72 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import process
-from rapidfuzz.distance import Editops, Levenshtein
+from rapidfuzz.distance import Levenshtein
 
-from whosaid.metrics.assignment import assign
+from whosaid.metrics.assignment import Grid, assign
+from whosaid.metrics.comparison import Comparison
 from whosaid.model.machine import cores
-
-Words = Sequence[str]
-"""A list of words or, which is much faster when long, a string with one character a word."""
+from whosaid.model.ragged import Ints, sizes_of, sums
 
 FEW_WORDS = 1_000
 """Up to this many in a session, trying every pair is quicker than ruling pairs out."""
-
 
 _WORTH_THREADS = 20_000_000
 """Cells of edit distance: about a millisecond's work."""
 
 
-def as_string(word_ids: NDArray[np.uint32]) -> str:
-    return word_ids.tobytes().decode("utf-32-le", "surrogatepass")
+class Pairing(NamedTuple):
+    partners: Ints
+    """Each reference stream's hypothesis stream, or `NOWHERE`."""
+    errors: Ints
+    """Each session's."""
 
 
-def distance(reference: Words, hypothesis: Words) -> int:
+def distance(reference: str, hypothesis: str) -> int:
     # With a hint, rapidfuzz searches a band about the diagonal, and widens it until it is exact.
     shorter, longer = sorted((len(reference), len(hypothesis)))
     return Levenshtein.distance(reference, hypothesis, score_hint=longer - 2 * shorter // 3)
 
 
-def best_pairing(
-    references: Sequence[Words], hypotheses: Sequence[Words]
-) -> tuple[list[tuple[int, int]], int]:
-    """The best pairs, and the errors in all. Over `FEW_WORDS`, the streams must be strings.
+def best_pairing(comparison: Comparison) -> Pairing:
+    """Unpaired, every word is an error. A pair's cell holds what pairing it changes of that."""
+    reference, hypothesis = comparison.reference, comparison.hypothesis
+    refs, hyps = comparison.ref_streams, comparison.hyp_streams
+    errors = sizes_of(reference.session_words) + sizes_of(hypothesis.session_words)
+    short = errors <= FEW_WORDS
 
-    >>> best_pairing(["abc", "de"], ["dx", "abc", "f"])
-    ([(0, 1), (1, 0)], 2)
+    grid = Grid(reference.session_streams, hypothesis.session_streams, short)
+    i, j = grid.pairs
+    sides = np.array(refs, object)[i].tolist(), np.array(hyps, object)[j].tolist()
+    cells = process.cpdist(*sides, scorer=Levenshtein.distance, dtype=np.int64)
+    cells = cells - reference.lengths[i] - hypothesis.lengths[j]
+    partners = grid.assign(cells)
+    errors += sums(grid.chosen(cells, partners), reference.session_streams)
+
+    for session in (~short).nonzero()[0].tolist():
+        a, b = reference.session_streams[session : session + 2].tolist()
+        c, d = hypothesis.session_streams[session : session + 2].tolist()
+        for (row, column), cell in _pair_long_streams(refs[a:b], hyps[c:d]).items():
+            partners[a + row] = c + column
+            errors[session] += cell
+    return Pairing(partners, errors)
+
+
+def _pair_long_streams(
+    references: Sequence[str], hypotheses: Sequence[str]
+) -> dict[tuple[int, int], int]:
+    """One session's best pairs with their cells, from few of the edit distances.
+
+    >>> _pair_long_streams(["abc", "de"], ["dx", "abc", "f"])
+    {(0, 1): -6, (1, 0): -3}
     """
-    # Unpaired, every word is an error. A cell holds what pairing two streams changes of that.
-    words = sum(map(len, references)) + sum(map(len, hypotheses))
-    if words <= FEW_WORDS or not references or not hypotheses:
-        exact = Levenshtein.distance
-        cells = [[exact(r, h) - len(r) - len(h) for h in hypotheses] for r in references]
-        pairs = assign(cells)
-        return pairs, words + sum([cells[row][column] for row, column in pairs])
-
+    if not references or not hypotheses:
+        return {}
     # Start each cell at a lower bound. A best pairing of exact cells alone is the best of all.
     bounds = _lower_bounds(references, hypotheses)
     known = np.zeros(bounds.shape, bool)
@@ -56,7 +76,7 @@ def best_pairing(
         pairs = assign(bounds)
         wanted = [pair for pair in pairs if not known[pair]]
         if not wanted:
-            return pairs, words + int(sum(bounds[pair] for pair in pairs))
+            return {pair: int(bounds[pair]) for pair in pairs}
         rounds += 1
         if rounds > 32:  # The bounds tell little here, so settle whole rows to end sooner.
             rows = {row for row, _ in wanted}
@@ -70,10 +90,10 @@ def best_pairing(
             bounds[pair], known[pair] = cell, True
 
 
-def _exact_cells(tasks: Sequence[tuple[Words, Words, float]]) -> list[int]:
+def _exact_cells(tasks: Sequence[tuple[str, str, float]]) -> list[int]:
     threaded = sum(len(r) * len(h) for r, h, _ in tasks[1:]) > _WORTH_THREADS and cores() > 1
 
-    def cell(task: tuple[Words, Words, float]) -> int:
+    def cell(task: tuple[str, str, float]) -> int:
         r, h, bound = task
         words = len(r) + len(h)
         hint = max(2 * int(words + bound), words // 6)
@@ -91,10 +111,10 @@ def _exact_cells(tasks: Sequence[tuple[Words, Words, float]]) -> list[int]:
         return list(threads.map(cell, tasks))
 
 
-def _lower_bounds(references: Sequence[Words], hypotheses: Sequence[Words]) -> NDArray[np.float64]:
+def _lower_bounds(references: Sequence[str], hypotheses: Sequence[str]) -> NDArray[np.float64]:
     """At best, each word that two streams share is matched and the others are substituted."""
     ref_lengths, hyp_lengths = list(map(len, references)), list(map(len, hypotheses))
-    text = "".join(map(str, [*references, *hypotheses]))
+    text = "".join([*references, *hypotheses])
     ids = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").astype(np.intp)
     size, bounds = int(ids.max()) + 1, [0, *accumulate(ref_lengths)]
     owners = np.arange(0, len(hypotheses) * size, size).repeat(hyp_lengths)
@@ -106,19 +126,3 @@ def _lower_bounds(references: Sequence[Words], hypotheses: Sequence[Words]) -> N
         available = np.bincount(ids[a:b], minlength=size).take(word)
         shared[row] = np.bincount(owner, np.minimum(counts, available), len(hypotheses))
     return np.asarray(-shared - np.minimum.outer(ref_lengths, hyp_lengths))
-
-
-def error_split(reference: Words, hypothesis: Words) -> tuple[int, int, int]:
-    """Substitutions, deletions and insertions, from the alignment that jiwer uses.
-
-    >>> error_split(["a", "b", "c"], ["x", "b"])
-    (1, 1, 0)
-    """
-    return split_of(Levenshtein.editops(reference, hypothesis))
-
-
-def split_of(edits: Editops) -> tuple[int, int, int]:
-    matched = sum([block.size for block in edits.as_matching_blocks()])
-    deletions = len(edits) - (edits.dest_len - matched)
-    insertions = len(edits) - (edits.src_len - matched)
-    return len(edits) - deletions - insertions, deletions, insertions

@@ -5,10 +5,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from whosaid.metrics.assignment import assign, with_leftovers
+from whosaid.metrics.assignment import assign
 from whosaid.metrics.comparison import Comparison
+from whosaid.metrics.setting import Setting, Values, seconds, seconds_or_unbounded, switch
+from whosaid.model.ragged import NOWHERE, Ints, spans_of
 from whosaid.model.speech import INSTANT, Regions, Speech
-from whosaid.settings import Settings
+from whosaid.model.streams import Streams
+
+COLLAR = Setting("der_collar", 0.0, seconds, "unscored on each side of a boundary (default: 0)")
+SKIP_OVERLAP = Setting("skip_overlap", False, switch, "leave overlap out of DER")
+MAX_GAP: Setting[float | None] = Setting(
+    "max_gap", None, seconds_or_unbounded, "pause to bridge for DER (default: 0.25, words only)"
+)
+ONLY_SILENCE = Setting(
+    "bridge_only_silence", False, switch, "bridge a pause only if nobody else speaks in it"
+)
+SETTINGS = (COLLAR, SKIP_OVERLAP, MAX_GAP, ONLY_SILENCE)
 
 
 class Timeline(NamedTuple):
@@ -26,20 +38,19 @@ class Timeline(NamedTuple):
     """The hypothesis's segments in the UEM, after bridging."""
 
 
-def timeline(comparison: Comparison) -> Timeline:
-    reference, hypothesis = comparison.reference, comparison.hypothesis
-    assert reference.speech is not None
-    assert hypothesis.speech is not None
-    return overlay(reference.speech, hypothesis.speech, reference.regions, comparison.settings)
+def timelines(comparison: Comparison) -> list[Timeline]:
+    """Each session's."""
+    sides = comparison.reference.speech, comparison.hypothesis.speech, comparison.regions
+    return [overlay(*session, comparison.settings) for session in zip(*sides, strict=True)]
 
 
 def overlay(
-    reference: Speech, hypothesis: Speech, regions: Regions | None, settings: Settings
+    reference: Speech, hypothesis: Speech, regions: Regions | None, settings: Values
 ) -> Timeline:
     written = reference.spans.lasting()
     ref = written.merged()
-    hyp = hypothesis.bridged(settings.max_gap, only_silence=settings.bridge_only_silence)
-    collar = settings.der_collar
+    hyp = hypothesis.bridged(MAX_GAP.among(settings), only_silence=ONLY_SILENCE.among(settings))
+    collar = COLLAR.among(settings)
     boundaries = np.append(written.start, written.end) if collar else np.empty(0)
     uem = np.array(regions or (), float).reshape(-1, 2).T
 
@@ -68,7 +79,7 @@ def overlay(
     ref_depth, hyp_depth = depth(ref_on, ref_off), depth(hyp_on, hyp_off)
     if collar:
         scored *= depth(collar_on, collar_off) == 0
-    if settings.skip_overlap:
+    if SKIP_OVERLAP.among(settings):
         scored *= ref_depth < 2
 
     rows, columns = len(reference.speakers), len(hypothesis.speakers)
@@ -87,13 +98,21 @@ def overlay(
     )
 
 
-def stream_mapping(comparison: Comparison) -> list[tuple[int | None, int | None]]:
-    """The timeline's mapping between the two sides' streams, with those left over."""
-    reference, hypothesis = comparison.reference, comparison.hypothesis
-    refs, hyps = (
-        [side.numbers.get(name) for name in side.speech.speakers] if side.speech else []
-        for side in (reference, hypothesis)
-    )
-    mapped = [(refs[ref], hyps[hyp]) for ref, hyp in comparison.once(timeline).pairs]
-    pairs = [(ref, hyp) for ref, hyp in mapped if ref is not None and hyp is not None]
-    return with_leftovers(pairs, len(reference.speakers), len(hypothesis.speakers))
+def partners_in_time(comparison: Comparison) -> Ints:
+    """Each reference stream's hypothesis stream under the timelines' mapping, or `NOWHERE`."""
+    partners = np.full(len(comparison.reference.speakers), NOWHERE)
+    sides = _streams_of(comparison.reference), _streams_of(comparison.hypothesis)
+    for time, refs, hyps in zip(comparison.once(timelines), *sides, strict=True):
+        for ref, hyp in time.pairs:
+            if refs[ref] != NOWHERE:
+                partners[refs[ref]] = hyps[hyp]
+    return partners
+
+
+def _streams_of(side: Streams) -> list[list[int]]:
+    """For each session, the stream of each speaker of its `Speech`. The UEM may leave them none."""
+    found = []
+    for speech, (a, b) in zip(side.speech, spans_of(side.session_streams), strict=True):
+        numbers = dict(zip(side.speakers[a:b], range(a, b), strict=True))
+        found.append([numbers.get(name, NOWHERE) for name in speech.speakers])
+    return found

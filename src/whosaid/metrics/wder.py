@@ -3,17 +3,28 @@
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from whosaid.metrics.assignment import assign
-from whosaid.metrics.comparison import Comparison, Tally
-from whosaid.metrics.pairing import as_string
+from whosaid.metrics.assignment import Grid
+from whosaid.metrics.comparison import Comparison
+from whosaid.metrics.metric import Metric, Tally
+from whosaid.metrics.word_pairs import paired_words
+from whosaid.model.ragged import sums
 
 
-def count(comparison: Comparison, tally: Tally) -> None:
+def count(comparison: Comparison) -> Tally:
     reference, hypothesis = comparison.reference, comparison.hypothesis
-    edits = Levenshtein.editops(as_string(comparison.ref_words), as_string(comparison.hyp_words))
-    said = np.delete(reference.word_speaker, [e.src_pos for e in edits if e.tag == "delete"])
-    given = np.delete(hypothesis.word_speaker, [e.dest_pos for e in edits if e.tag == "insert"])
-    together = np.zeros((len(reference.speakers), len(hypothesis.speakers)))
-    np.add.at(together, (said, given), 1.0)
-    right = int(sum(together[pair] for pair in assign(-together)))
-    tally.counts |= {"wder_errors": len(said) - right, "wder_words": len(said)}
+    alignments = list(map(Levenshtein.editops, *comparison.session_strings()))
+    said, given = paired_words(alignments)
+    grid = Grid(reference.session_streams, hypothesis.session_streams)
+    cells = grid.cell(reference.word_speaker[said], hypothesis.word_speaker[given])
+    together = np.bincount(cells, minlength=grid.row_bounds[-1])
+    right = sums(grid.chosen(together, grid.assign(-together)), reference.session_streams)
+    words = sums(said, reference.session_words)
+    return Tally({"wder_errors": words - right, "wder_words": words})
+
+
+METRIC = Metric(
+    "WDER",
+    count,
+    rate=("wder_errors", "wder_words"),
+    session_counts={"wder_errors": int, "wder_words": int},
+)

@@ -1,9 +1,12 @@
 """WER: the edit distance with speakers ignored, each side's words in segment order."""
 
-from whosaid.metrics.comparison import Comparison, Tally
-from whosaid.metrics.pairing import as_string, distance
+from whosaid.metrics.comparison import Comparison
+from whosaid.metrics.metric import Metric, Tally
+from whosaid.metrics.pairing import distance
 
 
-def count(comparison: Comparison, tally: Tally) -> None:
-    streams = as_string(comparison.ref_words), as_string(comparison.hyp_words)
-    tally.counts["wer_errors"] = distance(*streams)
+def count(comparison: Comparison) -> Tally:
+    return Tally({"wer_errors": list(map(distance, *comparison.session_strings()))})
+
+
+METRIC = Metric("WER", count, ("wer_errors", "ref_words"), session_counts={"wer_errors": int})

@@ -1,75 +1,124 @@
-"""One side of a session as arrays of word ids: what the metrics work on."""
+"""One side of a batch of sessions as arrays of word ids: what the metrics work on."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from whosaid.model.segments import NO_SPEAKER
-from whosaid.model.speech import Regions, Speech
+from whosaid.model.ragged import Floats, Ints, Mask, bounds_of, owners, ranges, sizes_of, spans_of
+from whosaid.model.segments import NO_SPEAKER, Segment
+from whosaid.model.speech import Speech
 
 
 @dataclass(frozen=True)
 class Streams:
-    """Normalized words in spoken order, with their segments. A stream is one speaker's words."""
+    """Normalized words in spoken order, session after session.
+
+    A stream is one speaker's words in one session. Words, segments and streams are each numbered
+    through the whole batch, and `session_words` and its like give the bounds of each session's.
+    """
 
     speakers: list[str | None]
-    """Ordered by what they say, so that labels never decide a tie. None: words with no speaker."""
+    """Each stream's; None for words with no speaker. A session's streams are ordered by what they
+    say, so that labels never decide a tie."""
+    session_streams: Ints
     vocabulary: list[str]
     words: NDArray[np.uint32]
     """Positions in `vocabulary`."""
 
-    # One item for each segment. A word with times of its own is a segment.
-    speaker: NDArray[np.int32]
-    size: NDArray[np.int32]
-    start: NDArray[np.float64]
-    end: NDArray[np.float64]
-    """NaN where there is no time."""
-    turn: NDArray[np.int32]
-    """A number shared by the words of one turn of word-level output; else the segment's own."""
-    labels: list[dict[str, str] | None]
+    segments: list[Segment]
+    """A word with times of its own is a segment."""
+    session_segments: Ints
+    speaker: Ints
+    """Each segment's stream."""
+    size: Ints
+    """Each segment's number of words."""
 
-    speech: Speech | None
-    """Everything said, before the UEM and the normalizer, if a metric needs it."""
-    regions: Regions | None
+    speech: list[Speech]
+    """Each session's, before the UEM and the normalizer. Empty unless a metric needs it."""
 
-    def name(self, speaker: int | None) -> str | None:
+    @property
+    def sessions(self) -> int:
+        return len(self.session_streams) - 1
+
+    def name(self, stream: int | None) -> str | None:
         """A stream's name in results; None for the missing partner of a stream left over."""
-        return None if speaker is None else self.speakers[speaker] or NO_SPEAKER
+        return None if stream is None else self.speakers[stream] or NO_SPEAKER
+
+    def names(self, streams: Ints) -> list[str | None]:
+        """The same for many streams, of which the missing ones are `NOWHERE`."""
+        known = [*(speaker or NO_SPEAKER for speaker in self.speakers), None]
+        return list(map(known.__getitem__, streams.tolist()))
 
     @cached_property
-    def numbers(self) -> dict[str | None, int]:
-        return {name: number for number, name in enumerate(self.speakers)}
+    def unlabelled(self) -> Mask:
+        """Which streams have no speaker."""
+        return np.array([speaker is None for speaker in self.speakers], bool)
 
     @cached_property
-    def word_speaker(self) -> NDArray[np.int32]:
+    def start(self) -> Floats:
+        """Each segment's; NaN where there is no time."""
+        return np.array([segment.start for segment in self.segments], float)
+
+    @cached_property
+    def end(self) -> Floats:
+        return np.array([segment.end for segment in self.segments], float)
+
+    @cached_property
+    def turn(self) -> Ints:
+        """A number shared by the words of one turn of word-level output; else the segment's own."""
+        turn = np.array([segment.turn for segment in self.segments], np.intp)
+        return np.where(turn, turn + len(turn), np.arange(len(turn)))
+
+    @cached_property
+    def segment_words(self) -> Ints:
+        return bounds_of(self.size)
+
+    @cached_property
+    def session_words(self) -> Ints:
+        return self.segment_words[self.session_segments]
+
+    @cached_property
+    def word_session(self) -> Ints:
+        return owners(self.session_words)
+
+    @cached_property
+    def stream_session(self) -> Ints:
+        return owners(self.session_streams)
+
+    @cached_property
+    def word_speaker(self) -> Ints:
+        """Each word's stream."""
         return self.speaker.repeat(self.size)
 
     @cached_property
-    def stream_order(self) -> NDArray[np.intp]:
+    def stream_order(self) -> Ints:
         """The positions of all words, stream after stream."""
-        return self.word_speaker.astype(np.uint16).argsort(kind="stable")
+        order = self.speaker.argsort(kind="stable")
+        return ranges(self.segment_words[order], self.size[order])
 
     @cached_property
-    def stream_bounds(self) -> NDArray[np.int64]:
+    def stream_bounds(self) -> Ints:
         """Where each stream begins in `stream_order`, and where the last one ends."""
-        lengths = np.bincount(self.speaker, self.size, len(self.speakers))
-        return np.append(0, lengths.cumsum()).astype(np.int64)
+        return bounds_of(np.bincount(self.speaker, self.size, len(self.speakers)))
 
     @cached_property
-    def positions(self) -> list[NDArray[np.intp]]:
+    def lengths(self) -> Ints:
+        """Each stream's number of words."""
+        return sizes_of(self.stream_bounds)
+
+    @cached_property
+    def positions(self) -> list[Ints]:
         """For each stream, the positions of its words."""
-        return [self.stream_order[a:b] for a, b in pairwise(self.stream_bounds.tolist())]
+        return [self.stream_order[a:b] for a, b in spans_of(self.stream_bounds)]
 
     @cached_property
-    def word_times(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def word_times(self) -> tuple[Floats, Floats]:
         """Each word's start and end: its share of its segment, by characters."""
-        lengths = np.fromiter(map(len, self.vocabulary), np.int64, len(self.vocabulary))
-        before = np.append(0, lengths[self.words].cumsum())
-        last = self.size.cumsum()
-        opening, closing = before[last - self.size], before[last]
-        pace = ((self.end - self.start) / np.maximum(closing - opening, 1)).repeat(self.size)
-        start, opening = self.start.repeat(self.size), opening.repeat(self.size)
+        lengths = np.fromiter(map(len, self.vocabulary), np.intp, len(self.vocabulary))
+        before = bounds_of(lengths.take(self.words))
+        edges = before[self.segment_words]
+        pace = ((self.end - self.start) / np.maximum(sizes_of(edges), 1)).repeat(self.size)
+        start, opening = self.start.repeat(self.size), edges[:-1].repeat(self.size)
         return start + pace * (before[:-1] - opening), start + pace * (before[1:] - opening)

@@ -1,0 +1,94 @@
+"""Edit distance between words that have times, compiled by numba, which is slow to import."""
+
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from whosaid.model.ragged import Floats, Ints
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+TimedWords = tuple[Ints, NDArray[np.uint32], Floats, Floats]
+"""Where each stream begins; then the words, their starts and their ends, stream after stream."""
+
+
+def _compiled(function: Function) -> Function:
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True)(function))
+    except RuntimeError:  # No folder can be written, as in a locked-down container.
+        return cast(Function, numba.njit(nogil=True)(function))
+
+
+@_compiled
+def _envelopes(side: TimedWords) -> tuple[Floats, Floats]:
+    """At each word, its stream's earliest start from there on, and its latest end up to there.
+
+    A speaker may overlap themselves, so times need not rise along a stream. These do.
+    """
+    bounds, _, start, end = side
+    next_start, last_end = start.copy(), end.copy()
+    for stream in range(len(bounds) - 1):
+        for at in range(bounds[stream] + 1, bounds[stream + 1]):
+            last_end[at] = max(last_end[at], last_end[at - 1])
+        for at in range(bounds[stream + 1] - 2, bounds[stream] - 1, -1):
+            next_start[at] = min(next_start[at], next_start[at + 1])
+    return next_start, last_end
+
+
+@_compiled
+def savings(reference: TimedWords, hypothesis: TimedWords, row_bounds: Ints, row_first: Ints) -> Ints:
+    """For each cell of a `Grid`, the errors that aligning its streams saves over leaving both unpaired.
+
+    A match saves 2 and a substitution 1. Only the cells that can overlap in time are visited.
+    """
+    ref_bounds, ref_words, ref_start, ref_end = reference
+    hyp_bounds, hyp_words, hyp_start, hyp_end = hypothesis
+    ref_next_start, ref_last_end = _envelopes(reference)
+    next_start, last_end = _envelopes(hypothesis)
+    saved = np.zeros(row_bounds[-1], np.intp)
+
+    # best[j]: the most saved with the hypothesis words before j. It is valid up to `reached`.
+    best = np.zeros(len(hyp_words) + 1, np.int32)
+    for r in range(len(ref_bounds) - 1):
+        for cell in range(row_bounds[r], row_bounds[r + 1]):
+            h = row_first[r] + cell - row_bounds[r]
+            first, stop = hyp_bounds[h], hyp_bounds[h + 1]
+            low = high = reached = first
+            best[first] = 0
+            i, ref_stop = ref_bounds[r], ref_bounds[r + 1]
+            while i < ref_stop:
+                # Only the hypothesis words from `low` to `high` can overlap this one.
+                start, end = ref_start[i], ref_end[i]
+                while low < stop and last_end[low] <= start:
+                    low += 1
+                while low > first and last_end[low - 1] > start:
+                    low -= 1
+                while high < stop and next_start[high] < end:
+                    high += 1
+                while high > first and next_start[high - 1] >= end:
+                    high -= 1
+                while reached < high:
+                    best[reached + 1] = best[reached]
+                    reached += 1
+
+                diagonal = left = best[low]
+                for j in range(low, reached if low < high else low):
+                    above = best[j + 1]
+                    if j >= high and above >= left:
+                        break
+                    left = max(left, above)
+                    if hyp_start[j] < end and hyp_end[j] > start:
+                        left = max(left, diagonal + 1 + (hyp_words[j] == ref_words[i]))
+                    best[j + 1] = left
+                    diagonal = above
+
+                i += 1
+                if low >= high and (low == first or last_end[low - 1] <= ref_next_start[i - 1]):
+                    # The earlier words are past for good, so skip to where this label next speaks.
+                    wake = next_start[low] if low < stop else np.inf
+                    i += np.searchsorted(ref_last_end[i:ref_stop], wake, "right")
+            saved[cell] = best[reached]
+    return saved
