@@ -152,7 +152,7 @@ def test_every_word_and_every_error_is_shown_once(seed):
     view = show(*sides, normalizer="none")
     for system, hypothesis in enumerate(sides[1:]):
         total = figures(sides[0], hypothesis, metrics=["breakdown"])
-        cells = [c for p in view.passages for turn in p.turns for c in turn.cells(system)]
+        cells = [c for p in view.passages for turn in p.turns for c in turn.words(system)]
         for side, rows in (("said", sides[0]), ("written", hypothesis)):
             words = " ".join(one["words"] for one in rows).split()
             assert sorted(filter(None, (getattr(cell, side) for cell in cells))) == sorted(words)

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from whosaid.api.evaluate import plan, warn
+from whosaid.metrics.alignment.scope import align
 from whosaid.metrics.comparison import Comparison
 from whosaid.model.problems import InputError, UsageError, unknown
-from whosaid.report.alignment.scope import view_of
-from whosaid.report.alignment.view import View
+from whosaid.report.alignment.view import View, view_of
 from whosaid.results.schema import Row
+from whosaid.results.tables import Results
 from whosaid.scoring import flow
 from whosaid.scoring.plan import Corpus
 from whosaid.settings import Settings
@@ -71,4 +72,7 @@ def look_into(
         )
         for ref, hyp in (group for group in groups if len(group) == 2)
     }
-    return view_of(rows, comparisons, speaker), rows["problems"]
+    results = Results(rows)
+    systems = [row["system"] for row in results.rows("corpora")]
+    alignment = align(comparisons, systems, rows["sessions"], rows["speakers"], speaker)
+    return view_of(alignment, results), rows["problems"]

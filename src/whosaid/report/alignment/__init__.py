@@ -1,1 +1,1 @@
-"""What `whosaid show` shows: the errors word by word, on a terminal or as a page."""
+"""Renders what `metrics.alignment` finds, for `whosaid show`: on a terminal or as a page."""

@@ -1,20 +1,16 @@
 """A view as one HTML page: speakers side by side, along the conversation."""
 
-import base64
-import hashlib
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from importlib.resources import files
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
-import jinja2
-
-from whosaid.report.alignment.cells import Cell
-from whosaid.report.alignment.passages import Passage, worst, worst_table
-from whosaid.report.alignment.turns import Turn, clock
-from whosaid.report.escapes import printable
+from whosaid.metrics.alignment.passages import Passage
+from whosaid.metrics.alignment.turns import Turn
+from whosaid.metrics.alignment.words import AlignedWord
+from whosaid.report import templates
+from whosaid.report.alignment.positions import clock, passage_start
 
 if TYPE_CHECKING:
     from whosaid.report.alignment.view import View
@@ -25,7 +21,7 @@ BARS = 120
 
 
 class Bar(NamedTuple):
-    """A part of the strip. Heights are from 0 to 1, for each system."""
+    """The errors in one stretch of the conversation. Heights are from 0 to 1, for each system."""
 
     passage: Passage
     errors: list[float]
@@ -33,28 +29,18 @@ class Bar(NamedTuple):
 
 
 def render(view: "View") -> str:
-    template, style, script = (
-        files(__package__).joinpath(f"page.{kind}").read_text("utf-8")
-        for kind in ("html", "css", "js")
-    )
-    environment = jinja2.Environment(
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
+    style, script = (templates.source(f"alignment/page.{kind}") for kind in ("css", "js"))
     headings, column = _columns([turn for passage in view.passages for turn in passage.turns])
-    return environment.from_string(template).render(
+    template = templates.environment("alignment").get_template("page.html")
+    return template.render(
         view=view,
         style=style,
         script=script,
         policy=(
-            f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
+            f"default-src 'none'; style-src {templates.policy_hash(style)}; "
+            f"script-src {templates.policy_hash(script)}; "
             "media-src blob:; base-uri 'none'; form-action 'none'"
         ),
-        worst=worst(view.passages),
-        worst_table=worst_table(view.passages, view.systems),
         sessions=len({passage.turns[0].session for passage in view.passages}),
         bars=_bars(view.passages),
         headings=headings,
@@ -62,18 +48,15 @@ def render(view: "View") -> str:
         rows=_rows,
         runs=_runs,
         clock=clock,
+        passage_start=passage_start,
     )
-
-
-def _hash(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
 def _columns(turns: Sequence[Turn]) -> tuple[list[str], dict[str, int]]:
     """The columns' headings, and each name's column."""
     sizes: Counter[str] = Counter()
     for turn in turns:
-        sizes[turn.name] += turn.words
+        sizes[turn.name] += turn.ref_words
     names = [name for name, _ in sizes.most_common()]
     column = {name: min(at, COLUMNS - 1) for at, name in enumerate(names)}
     if len(names) > COLUMNS:
@@ -94,9 +77,9 @@ def _rows(turns: Sequence[Turn], column: Mapping[str, int]) -> list[list[Turn]]:
     return rows
 
 
-def _runs(cells: Sequence[Cell]) -> Iterator[tuple[str, str, str, str]]:
+def _runs(words: Sequence[AlignedWord]) -> Iterator[tuple[str, str, str, str]]:
     """Neighbours of one kind as one piece: its kind, the other speaker, and both sides' words."""
-    for (kind, other), group in groupby(cells, lambda cell: (cell.kind, cell.other)):
+    for (kind, other), group in groupby(words, lambda word: (word.kind, word.other)):
         _, said, written, *_ = zip(*group, strict=True)
         yield kind, other, " ".join(said), " ".join(written)
 

@@ -5,9 +5,10 @@ from itertools import groupby
 
 from rich.cells import cell_len
 
-from whosaid.report.alignment.cells import Cell
-from whosaid.report.alignment.passages import Passage
-from whosaid.report.alignment.turns import Turn, clock
+from whosaid.metrics.alignment.passages import Passage
+from whosaid.metrics.alignment.turns import Turn
+from whosaid.metrics.alignment.words import AlignedWord
+from whosaid.report.alignment.positions import clock
 from whosaid.report.escapes import printable
 
 LEGEND = (
@@ -26,7 +27,7 @@ _STYLES = {
     "displaced": ("~", "2"),
 }
 PHRASE_WORDS = 6
-_NOTHING = Cell("correct", "", "", "", 0, 0)
+_NOTHING = AlignedWord("correct", "", "", "", 0, 0)
 
 Piece = tuple[str, str]
 """Text and its colour."""
@@ -71,17 +72,17 @@ def _columns(turn: Turn) -> Iterator[list[Piece]]:
     slots = [
         [line.get(at, _NOTHING) for line in turn.lines] for at in sorted(set().union(*turn.lines))
     ]
-    for fates, group in groupby(slots, lambda cells: [(cell.kind, cell.other) for cell in cells]):
+    for kinds, group in groupby(slots, lambda words: [(word.kind, word.other) for word in words]):
         run = list(group)
-        size = PHRASE_WORDS if any(other for _, other in fates) else 1
-        styles = [_STYLES[kind] for kind, _ in fates]
+        size = PHRASE_WORDS if any(other for _, other in kinds) else 1
+        styles = [_STYLES[kind] for kind, _ in kinds]
         for at in range(0, len(run), size):
             systems = list(zip(*run[at : at + size], strict=True))
-            said = _phrase(cell.said for cell in systems[0])
+            said = _phrase(word.said for word in systems[0])
             column = [(said, next((colour for _, colour in styles if colour), ""))]
-            for cells, (mark, colour) in zip(systems, styles, strict=True):
-                column.append((_phrase(cell.written for cell in cells), colour))
-                column.append((mark + printable(cells[0].other), colour))
+            for words, (mark, colour) in zip(systems, styles, strict=True):
+                column.append((_phrase(word.written for word in words), colour))
+                column.append((mark + printable(words[0].other), colour))
             yield column
 
 

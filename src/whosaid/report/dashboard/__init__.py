@@ -1,18 +1,13 @@
 """One self-contained page about the latest run and its history, from the tables alone."""
 
-import base64
-import hashlib
 import json
 import re
-from importlib.resources import files as package_files
 
 import jinja2
-from markupsafe import Markup
 
 from whosaid import files
-from whosaid.report import comparison, figures
+from whosaid.report import comparison, figures, templates
 from whosaid.report.dashboard import causes, doubts, places, standings, trends
-from whosaid.report.escapes import printable
 from whosaid.results.comparison import compare
 from whosaid.results.history import History
 
@@ -27,7 +22,7 @@ def render(history: History) -> str:
     scores = list(history.runs[run_id].values())
     run = history.table("runs", run_id).to_pylist()[0] | {"run_at": scores[0]["run_at"]}
     compared = compare(history, runs=[run_id])
-    script = package_files(__name__).joinpath("page.js").read_text("utf-8")
+    script = templates.source("dashboard/page.js")
     return _template().render(
         run=run,
         runs=len(history.runs),
@@ -41,21 +36,13 @@ def render(history: History) -> str:
         breakdown=any(row["cp_attribution_errors"] is not None for row in scores),
         places=places.places(history, run),
         doubts=doubts.doubts(history, run_id),
-        script=Markup(script),
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        script=script,
+        script_hash=templates.policy_hash(script),
     )
 
 
 def _template() -> jinja2.Template:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__name__, "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        # A direction override in one name would turn the figures beside it around.
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
+    environment = templates.environment("dashboard")
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters["sentence"] = lambda text: re.sub("^.", lambda c: c[0].upper(), text) + "."
     environment.globals |= {"figures": figures, "comparison": comparison}

@@ -1,4 +1,4 @@
-"""What became of each word of one session, in the form in which it is shown."""
+"""What became of each word of one session."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -16,16 +16,17 @@ from whosaid.metrics.word_pairs import NOWHERE, Positions, WordPairs, partners
 from whosaid.streams import Streams
 
 INLINE_WORDS = 8
+"""A longer run of extra words is a turn of its own."""
 LABEL = "label "
 """Before the name of a label that is paired with no speaker."""
 
 Kind = Literal["correct", "substituted", "deleted", "inserted", "given", "taken", "displaced"]
 
 
-class Cell(NamedTuple):
+class AlignedWord(NamedTuple):
     """A reference word, a hypothesis word, or one of each.
 
-    A substitution of unrelated words is two cells, of which the reference's bears the error.
+    A substitution of unrelated words is two of these, and the reference's bears the error.
     """
 
     kind: Kind
@@ -37,25 +38,25 @@ class Cell(NamedTuple):
     attribution_errors: int
 
 
-class Stretch(NamedTuple):
-    """A run of hypothesis words, shown beside a reference word or on their own."""
+class ExtraWords(NamedTuple):
+    """A run of hypothesis words that are aligned with no reference word."""
 
-    ref: int
-    """The reference word's position, or `NOWHERE`."""
-    side: int
-    """-1 for before that word, 1 for after it."""
-    hyp: list[int]
-    """The positions of the hypothesis words."""
-    cells: list[Cell]
+    anchor: int
+    """The position of the reference word that they are next to, or `NOWHERE`."""
+    is_after: bool
+    """Whether they come after that word or before it."""
+    positions: list[int]
+    """In the hypothesis."""
+    words: list[AlignedWord]
 
 
-def shown_pairs(comparison: Comparison) -> WordPairs:
-    """The words that stand one above the other: heard right on the right speaker, or misheard."""
+def aligned_pairs(comparison: Comparison) -> WordPairs:
+    """Each reference word and what was written for it under its own speaker, right or wrong."""
     blame = comparison.once(attribute)
     ref, hyp = blame.heard.both()
-    at_home = ~blame.ref_moved[ref]
+    same_speaker = ~blame.ref_moved[ref]
     pairs = WordPairs.none(comparison)
-    pairs.add(ref[at_home], hyp[at_home])
+    pairs.add(ref[same_speaker], hyp[same_speaker])
     pairs.add(*misheard(comparison))
 
     # Beside words that moved, cpWER may substitute one of those and insert the misheard word.
@@ -63,11 +64,8 @@ def shown_pairs(comparison: Comparison) -> WordPairs:
         np.flatnonzero(np.maximum(*both) == NOWHERE)
         for both in zip(pairs, blame.heard, strict=True)
     )
-    reference, hypothesis, where = (
-        comparison.reference,
-        comparison.hypothesis,
-        comparison.once(places),
-    )
+    reference, hypothesis = comparison.reference, comparison.hypothesis
+    where = comparison.once(places)
     labels = comparison.once(partners)[reference.word_speaker], hypothesis.word_speaker
     gaps = (
         _gaps(reference, pairs.of_ref, labels[0])[ref],
@@ -79,7 +77,7 @@ def shown_pairs(comparison: Comparison) -> WordPairs:
 
 
 def _gaps(side: Streams, partner: Positions, label: NDArray[np.integer]) -> NDArray[np.int64]:
-    """For each word, its label and the number of paired words before it in its stream."""
+    """For each word, a key that is equal for words of one label between the same two pairs."""
     before = np.zeros(len(partner), np.int64)
     for stream in side.positions:
         before[stream] = np.cumsum(partner[stream] != NOWHERE)
@@ -90,22 +88,22 @@ def speakers_of_labels(comparison: Comparison) -> dict[int, int | None]:
     return {hyp: ref for ref, hyp, _ in comparison.once(cpwer.align) if hyp is not None}
 
 
-def reference_cells(comparison: Comparison) -> list[Cell]:
-    """One cell for each reference word."""
+def reference_words(comparison: Comparison) -> list[AlignedWord]:
+    """What became of each reference word, in order."""
     reference, hypothesis = comparison.reference, comparison.hypothesis
-    blame, shown = comparison.once(attribute), comparison.once(shown_pairs)
+    blame, pairs = comparison.once(attribute), comparison.once(aligned_pairs)
     errors, attribution = blame.ref_wrong.astype(int), blame.ref_errors.astype(int)
-    ref, hyp = shown.both()
+    ref, hyp = pairs.both()
     errors[ref] += blame.aligned.of_hyp[hyp] == NOWHERE
     receivers = {
         label: f"{LABEL}{hypothesis.name(label)}" if speaker is None else reference.name(speaker)
         for label, speaker in speakers_of_labels(comparison).items()
     }
-    written, labels = spelled(hypothesis), hypothesis.word_speaker.tolist()
-    columns = (shown.of_ref, blame.heard.of_ref, errors, attribution)
-    cells = []
+    written, labels = word_texts(hypothesis), hypothesis.word_speaker.tolist()
+    columns = (pairs.of_ref, blame.heard.of_ref, errors, attribution)
+    words = []
     for said, at, heard_at, wrong, blamed in zip(
-        spelled(reference), *(column.tolist() for column in columns), strict=True
+        word_texts(reference), *(column.tolist() for column in columns), strict=True
     ):
         kind: Kind
         other = ""
@@ -115,44 +113,45 @@ def reference_cells(comparison: Comparison) -> list[Cell]:
             kind, other = "given", str(receivers[labels[heard_at]])
         else:
             kind = "deleted"
-        cells.append(Cell(kind, said, "" if at == NOWHERE else written[at], other, wrong, blamed))
-    return cells
+        text = "" if at == NOWHERE else written[at]
+        words.append(AlignedWord(kind, said, text, other, wrong, blamed))
+    return words
 
 
-def extra_cells(comparison: Comparison) -> Iterator[Stretch]:
-    """The runs of hypothesis words that stand under no reference word."""
+def extra_words(comparison: Comparison) -> Iterator[ExtraWords]:
     reference, hypothesis = comparison.reference, comparison.hypothesis
-    blame, shown = comparison.once(attribute), comparison.once(shown_pairs)
-    written = spelled(hypothesis)
+    blame, pairs = comparison.once(attribute), comparison.once(aligned_pairs)
+    written = word_texts(hypothesis)
 
-    def cell(at: int) -> Cell:
+    def unaligned(at: int) -> AlignedWord:
         source = blame.heard.of_hyp[at]
         errors = int(blame.aligned.of_hyp[at] == NOWHERE), int(blame.hyp_errors[at])
         if source == NOWHERE:
-            return Cell("inserted", "", written[at], "", *errors)
+            return AlignedWord("inserted", "", written[at], "", *errors)
         speaker = str(reference.name(reference.word_speaker[source]))
-        return Cell("taken", "", written[at], speaker, *errors)
+        return AlignedWord("taken", "", written[at], speaker, *errors)
 
-    # A short run leans on the reference word of a neighbour in its own turn, if that is near.
+    # A short run is anchored where the word before or after it is aligned, if that word is in the
+    # same turn and was written near where it was said.
     turn = hypothesis.turn.repeat(hypothesis.size)
     order = turn.argsort(kind="stable")
-    hosts, turns = shown.of_hyp[order], np.sort(turn).tolist()
-    paired = np.flatnonzero(hosts != NOWHERE)
+    anchors, turns = pairs.of_hyp[order], np.sort(turn).tolist()
+    paired = np.flatnonzero(anchors != NOWHERE)
     close = np.zeros(len(order), bool)
-    close[paired] = together(comparison, hosts[paired], order[paired])
+    close[paired] = together(comparison, anchors[paired], order[paired])
     for _, group in groupby(
-        enumerate(np.flatnonzero(hosts == NOWHERE).tolist()), lambda x: (x[1] - x[0], turns[x[1]])
+        enumerate(np.flatnonzero(anchors == NOWHERE).tolist()), lambda x: (x[1] - x[0], turns[x[1]])
     ):
         run = [index for _, index in group]
         beside = [
-            (int(hosts[index]), side)
-            for index, side in ((run[0] - 1, 1), (run[-1] + 1, -1))
+            (int(anchors[index]), is_after)
+            for index, is_after in ((run[0] - 1, True), (run[-1] + 1, False))
             if 0 <= index < len(order) and close[index] and turns[index] == turns[run[0]]
         ]
-        host, side = beside[0] if beside and len(run) <= INLINE_WORDS else (NOWHERE, 1)
-        words = order[run].tolist()
-        yield Stretch(host, side, words, [cell(at) for at in words])
+        anchor, is_after = beside[0] if beside and len(run) <= INLINE_WORDS else (NOWHERE, True)
+        positions = order[run].tolist()
+        yield ExtraWords(anchor, is_after, positions, [unaligned(at) for at in positions])
 
 
-def spelled(side: Streams) -> list[str]:
+def word_texts(side: Streams) -> list[str]:
     return [side.vocabulary[word] for word in side.words.tolist()]

@@ -7,23 +7,25 @@ from operator import attrgetter, itemgetter
 
 import numpy as np
 
+from whosaid.metrics.alignment.words import (
+    LABEL,
+    AlignedWord,
+    extra_words,
+    reference_words,
+    speakers_of_labels,
+)
 from whosaid.metrics.comparison import Comparison
 from whosaid.metrics.neighbours import pair_off
 from whosaid.metrics.places import NEAR_SECONDS, NEAR_WORDS, by_order, places
 from whosaid.metrics.word_pairs import NOWHERE, partners
-from whosaid.report.alignment.cells import (
-    LABEL,
-    Cell,
-    extra_cells,
-    reference_cells,
-    speakers_of_labels,
-)
 
 TURN_WORDS = 60
 """A longer turn is cut, so that each part has a time to listen at."""
+EXTRA_DELAY = 0.3
+"""Extra words sort this much later, so a word that moved is first met where it was said."""
 
 Slot = tuple[int, int]
-"""A reference word's position, and a cell's distance from it. Slots sort in reading order."""
+"""A reference word's position, and a word's distance from it. Slots sort in reading order."""
 
 
 @dataclass
@@ -35,8 +37,8 @@ class Turn:
     """None under a label that is paired with nobody."""
     labels: list[str | None]
     """For each system, the label that it has for the speaker."""
-    lines: list[dict[Slot, Cell]]
-    """For each system, its cells."""
+    lines: list[dict[Slot, AlignedWord]]
+    """For each system, its words."""
     start: float
     end: float
     """NaN without times."""
@@ -48,53 +50,53 @@ class Turn:
         return self.speaker or LABEL + next(filter(None, self.labels))
 
     @property
-    def words(self) -> int:
-        return sum(bool(cell.said) for cell in self.lines[0].values())
+    def ref_words(self) -> int:
+        return sum(bool(word.said) for word in self.lines[0].values())
 
     @property
     def has_errors(self) -> bool:
-        return any(cell.kind != "correct" for line in self.lines for cell in line.values())
+        return any(word.kind != "correct" for line in self.lines for word in line.values())
 
     @property
     def differs(self) -> bool:
         """Whether the systems did different things here, their labels aside."""
         first, last = (
-            [(c.kind, c.written, c.other.startswith(LABEL) or c.other) for c in self.cells(at)]
+            [(w.kind, w.written, w.other.startswith(LABEL) or w.other) for w in self.words(at)]
             for at in (0, -1)
         )
         return first != last
 
-    def cells(self, system: int) -> list[Cell]:
-        return [cell for _, cell in sorted(self.lines[system].items())]
+    def words(self, system: int) -> list[AlignedWord]:
+        return [word for _, word in sorted(self.lines[system].items())]
 
 
 def turns(session: str, comparisons: Sequence[Comparison]) -> list[Turn]:
     """Each comparison is one system's, with the same reference."""
-    found, holder = _reference_turns(session, comparisons)
+    found, turn_of_word = _reference_turns(session, comparisons)
     extras: list[list[Turn]] = [[] for _ in comparisons]
     for system, comparison in enumerate(comparisons):
         hypothesis, paired = comparison.hypothesis, speakers_of_labels(comparison)
-        for host, side, words, cells in extra_cells(comparison):
-            if host != NOWHERE:
-                steps = range(1, len(cells) + 1) if side > 0 else range(-len(cells), 0)
-                slots = [(host, step) for step in steps]
-                holder[host].lines[system].update(zip(slots, cells, strict=True))
+        for anchor, is_after, positions, words in extra_words(comparison):
+            if anchor != NOWHERE:
+                steps = range(1, len(words) + 1) if is_after else range(-len(words), 0)
+                slots = [(anchor, step) for step in steps]
+                turn_of_word[anchor].lines[system].update(zip(slots, words, strict=True))
                 continue
-            label = hypothesis.word_speaker[words[0]]
+            label = hypothesis.word_speaker[positions[0]]
             for cut in _cuts(len(words)):
                 speaker = comparison.reference.name(paired[label])
-                when = _when(comparison, words[cut])
+                when = _when(comparison, positions[cut])
                 turn = Turn(session, speaker, [None for _ in extras], [{} for _ in extras], *when)
                 turn.labels[system] = hypothesis.name(label)
-                turn.lines[system] = {(NOWHERE, at): cell for at, cell in enumerate(cells[cut])}
+                turn.lines[system] = {(NOWHERE, at): word for at, word in enumerate(words[cut])}
                 extras[system].append(turn)
 
     timed = all(comparison.once(places).timed for comparison in comparisons)
     place = attrgetter("start" if timed else "position")
     if len(extras) == 2:
-        extras[1] = _absorb(extras[0], extras[1], place, NEAR_SECONDS if timed else NEAR_WORDS)
-    # A word reads better where it was said before it is seen where it went.
-    late = [(place(turn) + 0.3, turn) for own in extras for turn in own]
+        reach = NEAR_SECONDS if timed else NEAR_WORDS
+        extras[1] = _merge_extra_turns(extras[0], extras[1], place, reach)
+    late = [(place(turn) + EXTRA_DELAY, turn) for own in extras for turn in own]
     ordered = sorted([(place(turn), turn) for turn in found] + late, key=itemgetter(0))
     return [turn for _, turn in ordered]
 
@@ -109,25 +111,25 @@ def _reference_turns(
         [None if label == NOWHERE else c.hypothesis.name(label) for label in c.once(partners)]
         for c in comparisons
     ]
-    cells = [reference_cells(comparison) for comparison in comparisons]
+    aligned = [reference_words(comparison) for comparison in comparisons]
     members: dict[int, list[int]] = {}
     for at, number in enumerate(reference.turn.repeat(reference.size).tolist()):
         members.setdefault(number, []).append(at)
 
     found = []
-    holder: dict[int, Turn] = {}
+    turn_of_word: dict[int, Turn] = {}
     for words in members.values():
         speaker = reference.word_speaker[words[0]]
         for cut in _cuts(len(words)):
             part = words[cut]
-            lines = [{(at, 0): own[at] for at in part} for own in cells]
+            lines = [{(at, 0): own[at] for at in part} for own in aligned]
             names = reference.name(speaker), [own[speaker] for own in labels]
             found.append(Turn(session, *names, lines, start[part[0]], end[part[-1]], part[0]))
-            holder |= dict.fromkeys(part, found[-1])
-    return found, holder
+            turn_of_word |= dict.fromkeys(part, found[-1])
+    return found, turn_of_word
 
 
-def _absorb(
+def _merge_extra_turns(
     first: list[Turn], second: list[Turn], place: Callable[[Turn], float], reach: float
 ) -> list[Turn]:
     """Where both systems add words to a speaker at one place, make one turn. Return the rest."""
@@ -143,7 +145,7 @@ def _absorb(
 
 
 def _cuts(words: int) -> Iterator[slice]:
-    """Parts of equal length, so that none is a stub."""
+    """Parts of equal length, so that the last is not a word or two."""
     size = math.ceil(words / math.ceil(words / TURN_WORDS))
     return (slice(at, at + size) for at in range(0, words, size))
 
@@ -157,16 +159,3 @@ def _when(comparison: Comparison, words: Sequence[int]) -> tuple[float, float, f
     said = comparison.reference.word_times[0]
     about = said[int(np.clip(position, 0, len(said) - 1))] if len(said) else math.nan
     return about, about, position
-
-
-def clock(seconds: float) -> str:
-    """
-    >>> clock(3723.46), clock(59.97), clock(math.nan)
-    ('1:02:03.4', '0:59.9', '')
-    """
-    if math.isnan(seconds):
-        return ""
-    minutes, tenths = divmod(int(abs(seconds) * 10 + 1e-6), 600)
-    hours, minutes = divmod(minutes, 60)
-    front = f"{hours}:{minutes:02}" if hours else str(minutes)
-    return f"{'-' * bool(seconds < 0)}{front}:{tenths / 10:04.1f}"
