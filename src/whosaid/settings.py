@@ -2,13 +2,14 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from whosaid import text
-from whosaid.metrics import METRICS, ON_SPEECH
+from whosaid.metrics import METRICS, SETTINGS, tcpwer, timeline
+from whosaid.metrics.setting import Values
 from whosaid.model.problems import UsageError, redact, unknown
 
 RULES = 1
@@ -16,11 +17,17 @@ RULES = 1
 
 UNITS = ("word", "char")
 
-MOVES = {
-    "normalizer": tuple(name for name, metric in METRICS.items() if metric.words),
-    "tcp_collar": ("tcpwer",),
-} | dict.fromkeys(("max_gap", "der_collar", "skip_overlap"), ON_SPEECH)
+_ON_WORDS = tuple(name for name, metric in METRICS.items() if metric.words)
+
+MOVES = {"normalizer": _ON_WORDS, "unit": _ON_WORDS} | {
+    name: tuple(key for key, metric in METRICS.items() if setting in metric.settings)
+    for name, setting in SETTINGS.items()
+}
 """The metrics that depend on each setting."""
+
+_ALWAYS_SIGNED = ("tcp_collar", "der_collar", "skip_overlap", "max_gap", "bridge_only_silence")
+"""Any other setting of a metric is signed only when it is not at its default, so that adding one
+leaves every stored signature as it is."""
 
 
 class Protocol(NamedTuple):
@@ -56,11 +63,8 @@ class Settings:
     metrics: tuple[str, ...] = ()
     """Empty for the defaults, which depend on the input: see `metrics_for`."""
     unit: str = "word"
-    tcp_collar: float = 5.0
-    der_collar: float = 0.0
-    skip_overlap: bool = False
-    max_gap: float | None = None
-    bridge_only_silence: bool = False
+    values: Values = field(default_factory=dict, hash=False)
+    """Those of the metrics' own settings that were given."""
     extras: tuple[str, ...] = ()
     """Metrics that a command adds to the defaults."""
     replacements_file: str | None = None
@@ -81,9 +85,14 @@ class Settings:
         if isinstance(file := given.get("replacements"), str | os.PathLike):
             checked["replacements_file"] = redact(os.fspath(file))
         protocol = PROTOCOLS.get(checked.get("protocol", ""))
-        settings = cls(**((protocol.settings if protocol else {}) | checked))
+        settings = cls().changed(**((protocol.settings if protocol else {}) | checked))
         _ = settings.signature  # Fixed now, before a normalizer of the user's gathers any state.
         return settings
+
+    def changed(self, **values: Any) -> "Settings":
+        """A copy with other values, which are not checked."""
+        declared = {name: values.pop(name) for name in SETTINGS if name in values}
+        return replace(self, values={**self.values, **declared}, **values)
 
     @property
     def normalize(self) -> text.Normalizer:
@@ -91,18 +100,21 @@ class Settings:
 
     @cached_property
     def signature(self) -> str:
-        """Everything that can change a figure: scores are comparable if theirs are equal."""
-        gap = "auto" if self.max_gap is None else f"{self.max_gap:.12g}"
+        """Everything that can change a figure. `signed_for` gives one metric's part of it."""
+        gap = timeline.MAX_GAP.among(self.values)
+        in_silence = "-in-silence" * timeline.ONLY_SILENCE.among(self.values)
         parts = {
             "normalizer": text.describe(self.normalizer, self.replacements),
             "unit": self.unit,
-            "tcp_collar": f"{self.tcp_collar:.12g}",
-            "der_collar": f"{self.der_collar:.12g}",
-            "overlap": "skipped" if self.skip_overlap else "scored",
-            "max_gap": gap + ("-in-silence" if self.bridge_only_silence else ""),
-            "rules": RULES,
+            "tcp_collar": _signed(tcpwer.COLLAR.among(self.values)),
+            "der_collar": _signed(timeline.COLLAR.among(self.values)),
+            "overlap": "skipped" if timeline.SKIP_OVERLAP.among(self.values) else "scored",
+            "max_gap": ("auto" if gap is None else _signed(gap)) + in_silence,
         }
-        return "|".join(f"{name}:{value}" for name, value in parts.items())
+        for name, value in sorted(self.values.items()):
+            if name not in _ALWAYS_SIGNED and value != SETTINGS[name].default:
+                parts[name] = _signed(value)
+        return "|".join(f"{name}:{value}" for name, value in (parts | {"rules": RULES}).items())
 
     def metrics_for(self, *, words: bool, times: bool) -> tuple[str, ...]:
         """The metrics to compute, the headline first, for input that has words or times."""
@@ -121,12 +133,48 @@ class Settings:
 
     def as_dict(self) -> dict[str, Any]:
         """The settings in plain values, for the record of a run."""
-        plain = {name: getattr(self, name) for name in NAMES}
+        plain = {
+            name: SETTINGS[name].among(self.values) if name in SETTINGS else getattr(self, name)
+            for name in NAMES
+        }
+        plain |= {name: "unbounded" for name in SETTINGS if plain[name] == math.inf}
         if not isinstance(self.normalizer, str):
             plain["normalizer"] = text.describe(self.normalizer)
-        if self.max_gap == math.inf:
-            plain["max_gap"] = "unbounded"
         return plain | {"replacements": self.replacements_file}
+
+
+def signed_for(signature: str, metric: str) -> dict[str, str]:
+    """The parts of a signature that can change one metric's figures.
+
+    >>> signed_for(Settings.of(der_collar=0.25).signature, "cpwer")
+    {'normalizer': 'english-1', 'unit': 'word', 'rules': '1'}
+    """
+    moves = MOVES | {"overlap": MOVES["skip_overlap"]}
+    parts = (part.partition(":") for part in signature.split("|"))
+    # A part that only a later version knows may change anything.
+    return {name: value for name, _, value in parts if metric in moves.get(name, (metric,))}
+
+
+def differing(signatures: Iterable[str], metric: str) -> list[str]:
+    """The names of the parts that matter to a metric and are not the same in all signatures."""
+    signed = [signed_for(signature, metric) for signature in dict.fromkeys(signatures)]
+    names = dict.fromkeys(name for parts in signed for name in parts)
+    return [name for name in names if len({parts.get(name) for parts in signed}) > 1]
+
+
+def overridden(general: Mapping[str, Any], specific: Mapping[str, Any]) -> dict[str, Any]:
+    """A corpus's settings over the job's. The corpus's protocol stands over the job's values too.
+
+    >>> overridden({"normalizer": "basic", "unit": "char"}, {"protocol": "chime8"})
+    {'unit': 'char', 'protocol': 'chime8'}
+    """
+    protocol = PROTOCOLS.get(str(specific.get("protocol")).strip().lower())
+    taken = {*protocol.settings, "metrics"} if protocol else set()
+    return {name: value for name, value in general.items() if name not in taken} | dict(specific)
+
+
+def _signed(value: object) -> str:
+    return f"{value:.12g}" if isinstance(value, float) else str(value).replace("|", "%7C")
 
 
 def _one_of(known: Iterable[str]) -> Callable[[str, Any], str]:
@@ -163,33 +211,13 @@ def _metrics(name: str, value: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(_one_of(METRICS)("metric", metric) for metric in listed))
 
 
-def _seconds(name: str, value: Any) -> float:
-    try:
-        seconds = float({"unbounded": "inf"}.get(str(value), str(value)))
-    except ValueError:
-        seconds = math.nan
-    if not (0 <= seconds < 1e9 or (seconds == math.inf and name == "max_gap")):
-        raise UsageError(f'{name} must be a number of seconds, 0 or more, not "{value}"')
-    return abs(seconds)
-
-
-def _switch(name: str, value: Any) -> bool:
-    if not isinstance(value, bool):
-        raise UsageError(f'{name} must be true or false, without quotes, not "{value}"')
-    return value
-
-
 _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "protocol": _one_of(PROTOCOLS),
     "normalizer": _normalizer,
     "replacements": _replacements,
     "metrics": _metrics,
     "unit": _one_of(UNITS),
-    "tcp_collar": _seconds,
-    "der_collar": _seconds,
-    "skip_overlap": _switch,
-    "max_gap": _seconds,
-    "bridge_only_silence": _switch,
+    **{name: setting.check for name, setting in SETTINGS.items()},
 }
 NAMES = tuple(_CHECKS)
 """The settings that users give, under the same names in every interface."""

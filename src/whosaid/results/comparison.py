@@ -58,6 +58,8 @@ class Ranking:
     pairs: list[Pair]
     partial: bool = False
     """Whether the protocol's challenge takes its mean over other corpora."""
+    differing: tuple[str, ...] = ()
+    """Of a mean across corpora, the settings that are not the same for all of them."""
 
 
 @dataclass(frozen=True)
@@ -136,18 +138,18 @@ def _overall(
     for metric in dict.fromkeys(field.metric for field in fields):
         own = [field for field in fields if field.metric == metric]
         rows = [
-            {"corpus": field.corpus, "system": name, "headline": metric, metric: sample.rate}
+            field.entries[name].row | {"system": name, "headline": metric, metric: sample.rate}
             for field in own
             for name, sample in field.samples.items()
         ]
         found = means(rows, protocol)
-        signatures = {entry.row["signature"] for f in own for entry in f.entries.values()}
-        if len(own) < 2 or len(signatures) > 1:
+        if len(own) < 2:
             continue
         lacking = [mean.system for mean in found if mean.rate is None]
         yield from (Unranked(None, name, "it lacks a score on some corpus") for name in lacking)
         if names := [name for name in own[0].entries if name not in lacking]:
-            yield replace(_rank(own, names, seed), corpus=None, partial=found[0].partial)
+            ranking, mean = _rank(own, names, seed), found[0]
+            yield replace(ranking, corpus=None, partial=mean.partial, differing=mean.differing)
 
 
 def _rank(fields: Sequence[Field], names: Sequence[str], seed: int) -> Ranking:

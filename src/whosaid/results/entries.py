@@ -76,7 +76,7 @@ def line_up(entries: Sequence[Entry], metric: str, by_session: bool, common: boo
     """Entries that all have the metric, as one field. Scores that are not alike are an error."""
     first, corpus = entries[0], entries[0].row["corpus"]
     for entry in entries:
-        if found := differences(first.row, entry.row):
+        if found := differences(first.row, entry.row, metric):
             cause = f"{first.name} and {entry.name} differ in {' and '.join(found)}"
             raise InputError(f"{corpus} is not ranked: {cause}")
         if not entry.sessions or entry.sessions.keys() != first.sessions.keys():

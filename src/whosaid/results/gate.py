@@ -168,7 +168,7 @@ def _against(
     sessions: Sessions,
     accept: Callable[[Row], str],
 ) -> Iterator[Measure | Finding]:
-    alike = [old for old in _scored(rivals) if not differences(old, row)]
+    alike = [old for old in _scored(rivals) if not differences(old, row, metric)]
     usable = [old for old in alike if old.get(metric) is not None]
     # A system that stops sending words is scored by DER, and its DER may well be fine.
     lost = [old for old in alike if row.get(old["headline"]) is None]
@@ -182,7 +182,7 @@ def _against(
             why = (
                 f"has no {metric}"
                 if alike
-                else f"differs in {' and '.join(differences(last, row))}"
+                else f"differs in {' and '.join(differences(last, row, metric))}"
             )
         cause = f"has no comparable history: the run {last['run_id']} {why}; {accept(rivals[-1])}"
         yield _failure(row, "not_comparable", cause)

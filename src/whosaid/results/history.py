@@ -11,6 +11,7 @@ from whosaid.model.problems import InputError, UsageError, some, unknown
 from whosaid.results import store
 from whosaid.results.causes import SPLITS
 from whosaid.results.schema import Row
+from whosaid.settings import differing, signed_for
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
@@ -79,26 +80,22 @@ def rate_name(name: str) -> str:
     return plain
 
 
-def differences(old: Row, new: Row) -> list[str]:
-    """Why two scores cannot be compared; nothing if they can.
+def differences(old: Row, new: Row, metric: str) -> list[str]:
+    """Why two scores of a metric cannot be compared; nothing if they can.
 
     >>> old = {"signature": "normalizer:basic-1|unit:word", "reference_digest": "5e"}
-    >>> differences(old, {"signature": "normalizer:none|unit:word", "reference_digest": "5e"})
-    ['normalizer (basic-1, then none)']
+    >>> new = {"signature": "normalizer:none|unit:word", "reference_digest": "5e"}
+    >>> differences(old, new, "cpwer"), differences(old, new, "der")
+    (['normalizer (basic-1, then none)'], [])
     """
     found = []
     if old["signature"] != new["signature"]:
-        before, after = _parts(old["signature"]), _parts(new["signature"])
+        before, after = (signed_for(row["signature"], metric) for row in (old, new))
         found = [
             f"{name} ({before.get(name, 'unset')}, then {after.get(name, 'unset')})"
-            for name in before | after
-            if before.get(name) != after.get(name)
-        ] or [f"the signature ({old['signature']}, then {new['signature']})"]
+            for name in differing((old["signature"], new["signature"]), metric)
+        ]
     if old["reference_digest"] != new["reference_digest"]:
         digests = f"digest {old['reference_digest']}, then {new['reference_digest']}"
         found.append(f"the reference or its UEM ({digests})")
     return found
-
-
-def _parts(signature: str) -> dict[str, str]:
-    return {name: value for name, _, value in (p.partition(":") for p in signature.split("|"))}

@@ -3,14 +3,13 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from whosaid import __version__
 from whosaid.model.problems import UsageError, redact
-from whosaid.results.schema import FORMAT_VERSION, TABLES, Rows
-from whosaid.results.tables import Results
+from whosaid.results.schema import FORMAT_VERSION, Block
 from whosaid.settings import Settings
 
 
@@ -33,27 +32,23 @@ class Run:
             raise UsageError(f'the run id "{id}" must be {rule}')
         return cls(id or f"{at:%Y%m%dT%H%M%SZ}-{attempt[:6]}", attempt, at, runner, tags or {})
 
-    def results(self, corpora: Iterable[Rows], settings: Settings) -> "Results":
-        """Each corpus's rows put together, with this run's own."""
+    def stamped(self, blocks: Iterable[Block], settings: Settings) -> Iterator[Block]:
+        """The blocks as this run's, and after them its own row."""
         stamp = {
             "run_id": self.id,
             "attempt": self.attempt,
             "run_at": self.at,
             "format_version": FORMAT_VERSION,
         }
-        rows: Rows = {table: [] for table in TABLES}
-        for corpus in corpora:
-            for table, found in corpus.items():
-                rows[table] += found
-        rows["runs"].append(
-            {
-                "version": __version__,
-                "signature": settings.signature,
-                "protocol": settings.protocol,
-                "settings": json.dumps(settings.as_dict()),
-                "tags": json.dumps({name: redact(value) for name, value in self.tags.items()}),
-                "runner": self.runner,
-                "duration": (datetime.now(UTC) - self.at).total_seconds(),
-            }
-        )
-        return Results(rows, stamp)
+        for block in blocks:
+            yield block._replace(shared=block.shared | stamp)
+        about = {
+            "version": __version__,
+            "signature": settings.signature,
+            "protocol": settings.protocol,
+            "settings": json.dumps(settings.as_dict()),
+            "tags": json.dumps({name: redact(value) for name, value in self.tags.items()}),
+            "runner": self.runner,
+            "duration": (datetime.now(UTC) - self.at).total_seconds(),
+        }
+        yield Block("runs", stamp | about)

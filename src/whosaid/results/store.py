@@ -5,9 +5,10 @@ An attempt writes its detail tables under its own name, then commits by creating
 """
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -15,25 +16,24 @@ import pyarrow.parquet as pq
 from whosaid import files
 from whosaid.model.problems import InputError, OutputError
 from whosaid.results.run import Run
-from whosaid.results.schema import TABLES, arrow_schema
+from whosaid.results.schema import STAMP, TABLES, Block, arrow_schema, arrow_table
 from whosaid.results.tables import Results
+
+GROUP_ROWS = 32_768
+"""Rows are written this many at a time, which bounds the memory that it takes."""
 
 Attempt = tuple[str, str]
 """A run's id and the attempt that finished it."""
 
 
 def refuse_finished(output: str, run_id: str) -> None:
-    with files.explained(output, OutputError):
-        fs, path = files.locate(_url(output, "corpora", run_id))
-        fs.invalidate_cache()
-        finished = fs.exists(path)
-    if finished:
+    if _is_finished(output, run_id):
         raise OutputError(f'the run "{run_id}" has already finished; give another --run-id', output)
 
 
 def refuse_unwritable(output: str) -> None:
     """Find out before the work, by writing an empty file where no dashboard reads."""
-    probe = f"{_scratch(output)}/{os.urandom(8).hex()}"
+    probe = f"{scratch(output)}/{os.urandom(8).hex()}"
     try:
         files.write_bytes(probe, b"")
     except OutputError as error:
@@ -47,16 +47,15 @@ def refuse_unwritable(output: str) -> None:
             raise OutputError("is not a folder that can be written", folder)
 
 
-def write(output: str, run: Run, results: Results) -> None:
-    write_tables(output, run, results.table)
-
-
-def write_tables(output: str, run: Run, tables: Callable[[str], pa.Table]) -> None:
+def write(output: str, run: Run, blocks: Iterable[Block]) -> None:
     """Store a run. No file is ever replaced, so a second call for one attempt does no harm."""
+    writers = {table: _Writer(table) for table in TABLES}
+    for block in blocks:
+        writers[block.table].add(block)
 
     def create(table: str, name: str) -> bool:
-        url, data = _url(output, table, name), _as_parquet(tables(table))
-        return files.write_bytes(url, data, replace=False, scratch=_scratch(output))
+        url, data = _url(output, table, name), writers.pop(table).finish()
+        return files.write_bytes(url, data, replace=False, scratch=scratch(output))
 
     for table in TABLES:
         if table != "corpora":
@@ -65,9 +64,67 @@ def write_tables(output: str, run: Run, tables: Callable[[str], pa.Table]) -> No
         raise OutputError(f'another attempt finished the run "{run.id}" first', output)
 
 
-def read_run(output: str, run_id: str, tables: Iterable[str] = TABLES) -> Results:
-    attempt = [(run_id, _attempt_of(output, run_id))]
-    return Results({table: read(output, table, attempt).to_pylist() for table in tables})
+def is_committed(output: str, run: Run) -> bool:
+    """Whether this very attempt has finished."""
+    return _is_finished(output, run.id) and _attempt_of(output, run.id) == run.attempt
+
+
+class _Writer:
+    """One table's Parquet file. Only the last few rows are held as they came."""
+
+    def __init__(self, table: str) -> None:
+        self._table, self._buffer = table, pa.BufferOutputStream()
+        self._waiting: list[Block] = []
+        self._rows = 0
+        self._writer: pq.ParquetWriter | None = None
+
+    def add(self, block: Block) -> None:
+        self._waiting.append(block)
+        self._rows += block.size
+        if self._rows >= GROUP_ROWS:
+            self._flush()
+
+    def finish(self) -> bytes:
+        self._flush().close()
+        return bytes(self._buffer.getvalue())
+
+    def _flush(self) -> pq.ParquetWriter:
+        # A history is many small files, so these options are those that open fastest.
+        self._writer = self._writer or pq.ParquetWriter(
+            self._buffer,
+            arrow_schema(self._table),
+            compression="snappy",
+            use_dictionary=self._rows > 1000,
+            write_statistics=["run_id", "run_at", "corpus", "system"],
+            store_schema=False,
+            write_page_checksum=True,
+        )
+        if self._rows:
+            self._writer.write_table(arrow_table(self._table, self._waiting))
+        self._waiting, self._rows = [], 0
+        return self._writer
+
+
+def read_run(output: str, run_id: str) -> Results:
+    """One run's tables. Each is read when it is asked for, a few rows at a time."""
+    attempt = _attempt_of(output, run_id)
+    names = dict.fromkeys(TABLES, f"{run_id}.{attempt}") | {"corpora": run_id}
+    return Results({table: _Stored(table, _url(output, table, names[table])) for table in TABLES})
+
+
+@dataclass(frozen=True)
+class _Stored:
+    table: str
+    url: str
+
+    def __iter__(self) -> Iterator[Block]:
+        data = _fetch(self.url)
+        with _refusing_damage(self.url):
+            for rows in _opened(data).iter_batches(GROUP_ROWS // 4, use_threads=False):
+                known = [name for name in rows.column_names if name in TABLES[self.table]]
+                shared = {name: rows[name][0].as_py() for name in known if name in STAMP}
+                columns = {name: rows[name].to_pylist() for name in known if name not in STAMP}
+                yield Block(self.table, shared, columns)
 
 
 def read(output: str, table: str, attempts: Iterable[Attempt] | None = None) -> pa.Table:
@@ -89,21 +146,6 @@ def finished(corpora: pa.Table) -> list[Attempt]:
     return [(id, attempt) for _, id, attempt in sorted(set(zip(*columns, strict=True)))]
 
 
-def _as_parquet(table: pa.Table) -> bytes:
-    """A history is many small files, so these options are those that open fastest."""
-    buffer = pa.BufferOutputStream()
-    pq.write_table(
-        table,
-        buffer,
-        compression="snappy",
-        use_dictionary=len(table) > 1000,
-        write_statistics=["run_id", "run_at", "corpus", "system"],
-        store_schema=False,
-        write_page_checksum=True,
-    )
-    return bytes(buffer.getvalue())
-
-
 def _run_ids(output: str) -> list[str]:
     with files.explained(output):
         fs, folder = files.locate(f"{output.rstrip('/')}/corpora")
@@ -120,26 +162,35 @@ def _read_files(urls: Sequence[str], table: str, only: Sequence[str] | None = No
     whole = arrow_schema(table)
     schema = pa.schema(map(whole.field, only)) if only else whole
 
-    def fetch(url: str) -> bytes:
-        with files.explained(url):
-            fs, path = files.locate(url)
-            return bytes(fs.cat_file(path))
-
     def decode(url: str, data: bytes) -> pa.Table:
-        try:
-            options = {"pre_buffer": False, "page_checksum_verification": True}
-            file = pq.ParquetFile(pa.BufferReader(data), **options)
-            return _as_today(file.read(only, use_threads=False), schema)
-        except (pa.ArrowException, OSError, ValueError):
-            cause = "is damaged, or is not one of whosaid's tables; restore it or remove its run"
-            raise InputError(cause, url) from None
+        with _refusing_damage(url):
+            return _as_today(_opened(data).read(only, use_threads=False), schema)
 
     # Threads hide a bucket's latency, but on a disk they would only take turns.
     with ThreadPoolExecutor(1 if all(map(files.is_local, urls)) else 16) as threads:
-        contents = list(threads.map(fetch, urls))
+        contents = list(threads.map(_fetch, urls))
     with ThreadPoolExecutor(2) as threads:
         parts = list(threads.map(decode, urls, contents))
     return pa.concat_tables(parts).combine_chunks() if parts else schema.empty_table()
+
+
+def _fetch(url: str) -> bytes:
+    with files.explained(url):
+        fs, path = files.locate(url)
+        return bytes(fs.cat_file(path))
+
+
+def _opened(data: bytes) -> pq.ParquetFile:
+    return pq.ParquetFile(pa.BufferReader(data), pre_buffer=False, page_checksum_verification=True)
+
+
+@contextmanager
+def _refusing_damage(url: str) -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowException, OSError, ValueError):
+        cause = "is damaged, or is not one of whosaid's tables; restore it or remove its run"
+        raise InputError(cause, url) from None
 
 
 def _as_today(stored: pa.Table, schema: pa.Schema) -> pa.Table:
@@ -155,6 +206,13 @@ def _as_today(stored: pa.Table, schema: pa.Schema) -> pa.Table:
     return pa.Table.from_arrays(today, schema=schema)
 
 
+def _is_finished(output: str, run_id: str) -> bool:
+    with files.explained(output, OutputError):
+        fs, path = files.locate(_url(output, "corpora", run_id))
+        fs.invalidate_cache()
+        return bool(fs.exists(path))
+
+
 def _attempt_of(output: str, run_id: str) -> str:
     url = _url(output, "corpora", run_id)
     attempts = finished(_read_files([url], "corpora", ("run_id", "attempt", "run_at")))
@@ -165,5 +223,6 @@ def _url(output: str, table: str, name: str) -> str:
     return f"{output.rstrip('/')}/{table}/{name}.parquet"
 
 
-def _scratch(output: str) -> str:
+def scratch(output: str) -> str:
+    """The folder for unfinished files, which no reader of the tables looks into."""
     return f"{output.rstrip('/')}/.scratch"

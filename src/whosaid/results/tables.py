@@ -1,11 +1,12 @@
-"""One run's results in memory."""
+"""One run's result tables."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
 
 from whosaid.model.problems import UsageError, unknown
 from whosaid.results.pooling import Mean, means
-from whosaid.results.schema import TABLES, Row, Rows, arrow_schema
+from whosaid.results.schema import TABLES, Block, Row, arrow_table
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -15,26 +16,25 @@ if TYPE_CHECKING:
 class Results:
     """The result tables. Each attribute is a `pyarrow.Table`; `rows` gives plain dicts."""
 
-    _rows: Rows
-    _stamp: Row = field(default_factory=dict)
-    """The columns that are the same in every row."""
+    _blocks: Mapping[str, Iterable[Block]]
+
+    @classmethod
+    def of(cls, blocks: Iterable[Block]) -> Self:
+        tables: dict[str, list[Block]] = {table: [] for table in TABLES}
+        for block in blocks:
+            tables[block.table].append(block)
+        return cls(tables)
 
     def rows(self, table: str) -> list[Row]:
         """A table's rows, each with all of its columns. This needs no pyarrow."""
-        blank = dict.fromkeys(_columns(table)) | self._stamp
-        return [blank | row for row in self._rows.get(table, ())]
+        return list(self.each_row(table))
+
+    def each_row(self, table: str) -> Iterator[Row]:
+        """The same one at a time, for a stored table that would not fit in memory."""
+        return (row for block in self._blocks_of(table) for row in block.rows())
 
     def table(self, name: str) -> "pa.Table":
-        import pyarrow as pa
-
-        rows, stamp = self._rows.get(name, []), self._stamp
-        columns = {
-            column: [stamp[column]] * len(rows)
-            if column in stamp
-            else [row.get(column) for row in rows]
-            for column in _columns(name)
-        }
-        return pa.table(columns, schema=arrow_schema(name))
+        return arrow_table(name, list(self._blocks_of(name)))
 
     corpora = property(lambda self: self.table("corpora"))
     sessions = property(lambda self: self.table("sessions"))
@@ -47,35 +47,21 @@ class Results:
     @property
     def failed(self) -> bool:
         """Whether any system could not be scored on some corpus."""
-        return any(row["status"] != "ok" for row in self._rows["corpora"])
+        return any(row["status"] != "ok" for row in self.each_row("corpora"))
 
     @property
     def means(self) -> list[Mean]:
         """Each system's mean across corpora, best first."""
         return means(self.rows("corpora"), self.rows("runs")[0]["protocol"])
 
-    def __add__(self, other: "Results") -> "Results":
+    def __add__(self, other: "Results") -> Self:
         """Both sets of results as one, such as those of two corpora."""
-        ours, theirs = (results.rows("corpora") for results in (self, other))
-        if len({row["signature"] for row in ours + theirs}) > 1:
-            raise UsageError("results made under different settings cannot be put together")
-        keys = [(row["corpus"], row["system"]) for row in ours + theirs]
+        keys = [(row["corpus"], row["system"]) for r in (self, other) for row in r.rows("corpora")]
         if len(set(keys)) < len(keys):
             raise UsageError("both results have the same corpus and system; set `corpus`")
-        return Results({table: self.rows(table) + other.rows(table) for table in TABLES})
+        return self.of(b for r in (self, other) for table in TABLES for b in r._blocks_of(table))
 
-    def __repr__(self) -> str:
-        from whosaid.report.ranking import rankings
-
-        return "\n\n".join(table.as_text() for table in rankings(self))
-
-    def _repr_html_(self) -> str:
-        from whosaid.report.ranking import rankings
-
-        return "\n".join(table.as_html() for table in rankings(self))
-
-
-def _columns(table: str) -> dict[str, type]:
-    if table not in TABLES:
-        raise UsageError(unknown("table", table, TABLES))
-    return TABLES[table]
+    def _blocks_of(self, table: str) -> Iterable[Block]:
+        if table not in TABLES:
+            raise UsageError(unknown("table", table, TABLES))
+        return self._blocks[table]

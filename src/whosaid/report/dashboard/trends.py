@@ -81,7 +81,7 @@ def _change(row: Row, line: Sequence[Row], test: Pair | None, metric: str, befor
         return Change(row["system"], None, last[metric] if last else None, ["no score in this run"])
     if last is None:
         return Change(row["system"], row[metric], None, ["first score"])
-    if differences(last, row):
+    if differences(last, row, metric):
         return Change(row["system"], row[metric], None, ["not comparable with its last score"])
     notes = [] if last["run_id"] == before else [f"against {last['run_at']:%Y-%m-%d}"]
     verdict = ""
@@ -95,7 +95,7 @@ def _change(row: Row, line: Sequence[Row], test: Pair | None, metric: str, befor
         notes.append(_VERDICTS[verdict])
     # Against last night alone, drift and an old regression would look like calm.
     alike = [
-        one for one in reversed(line) if not (one["missing_sessions"] or differences(one, row))
+        one for one in reversed(line) if not (one["missing_sessions"] or differences(one, row, metric))
     ]
     best = min(alike, key=lambda one: one[metric], default=last)
     rise = row[metric] - best[metric]
@@ -119,14 +119,14 @@ def _trend(
         place[new["run_id"]]: (new, " and ".join(found))
         for line in lines
         for old, new in pairwise(line)
-        if (found := differences(old, new))
+        if (found := differences(old, new, metric))
     }
 
     def points(line: Sequence[Row]) -> Iterator[Point]:
         for old, row in pairwise([None, *line]):
             assert row is not None
             at = place[row["run_id"]]
-            joined = old and place[old["run_id"]] == at - 1 and not differences(old, row)
+            joined = old and place[old["run_id"]] == at - 1 and not differences(old, row, metric)
             yield Point(at, 100 * row[metric], bool(joined), bool(row["missing_sessions"]))
 
     times = [history.stamp(id)["run_at"] for id in shown]
