@@ -13,9 +13,10 @@ from whosaid.results.run import Run
 from whosaid.scoring.plan import Corpus, Source
 from whosaid.settings import Settings
 
-_SOURCE_KEYS = ("path", "format", "session_pattern")
-_CORPUS_KEYS = ("reference", "uem", "format", "session_pattern", "group_pattern")
-_JOB_KEYS = ("output", "report", "format", "session_pattern", "group_pattern")
+_SOURCE_KEYS = ("path", "format", "session_pattern", "columns")
+_COLUMNS = ("columns", "reference_columns")
+_CORPUS_KEYS = ("reference", "uem", "format", "session_pattern", "group_pattern", *_COLUMNS)
+_JOB_KEYS = ("output", "report", "format", "session_pattern", "group_pattern", *_COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,8 @@ class _Parser:
         sources = {}
         for system, entry in systems.items():
             # The nearest value wins: for this corpus, for this system, for the corpus, for the job.
-            keys = {"format": job.get("format"), "session_pattern": pattern} | _as_table(entry)
+            keys = {key: job.get(key) for key in ("format", "columns")}
+            keys |= {"session_pattern": pattern} | _as_table(entry)
             if name in keys and name not in _SOURCE_KEYS:
                 own = _as_table(keys[name])
                 _check_keys(own, _SOURCE_KEYS, f"systems.{system}.{name}", texts=_SOURCE_KEYS)
@@ -107,10 +109,15 @@ class _Parser:
                     raise UsageError(f"systems.{system}.{name} has no path")
             if "path" in keys:
                 path = self._path(str(keys["path"]), corpus=name, system=system)
-                sources[system] = Source(path, keys["format"], keys["session_pattern"])
+                sources[system] = Source(
+                    path, keys["format"], keys["session_pattern"], keys["columns"]
+                )
+        columns = table.get("reference_columns", table.get("columns", job.get("reference_columns")))
         return Corpus(
             name,
-            Source(self._path(table["reference"], corpus=name), table.get("format"), pattern),
+            Source(
+                self._path(table["reference"], corpus=name), table.get("format"), pattern, columns
+            ),
             sources,
             self._optional_path(table, "uem", corpus=name),
             table.get("group_pattern", job.get("group_pattern")),
@@ -154,5 +161,5 @@ def _check_keys(
         if key not in known:
             dotted = ' (a name with a dot needs "quotes")' * bool(where and re.search(r"\d", key))
             raise UsageError(place + unknown("key", key, known) + dotted)
-        if key in texts and not (isinstance(value, str) and value):
+        if key in texts and key not in _COLUMNS and not (isinstance(value, str) and value):
             raise UsageError(f"{place}{key} must be text in quotes, and not empty")

@@ -45,6 +45,8 @@ def add_scoring_arguments(parser: argparse.ArgumentParser) -> None:
     add("--group-pattern", metavar="REGEX", help="finds a session's group in its id")
     add("--format", metavar="NAME", help="the hypotheses' format (default: told from the content)")
     add("--reference-format", metavar="NAME", help="the same for the reference")
+    add("--columns", metavar="FIELD=NAME,...", help="which column of a table holds what")
+    add("--reference-columns", metavar="FIELD=NAME,...", help="the same for the reference")
     add("--corpus", metavar="NAME", help="the corpus's name in the results")
 
 

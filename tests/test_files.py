@@ -22,7 +22,12 @@ def folder(request, tmp_path):
 @pytest.mark.parametrize("scheme", ["", "file://"])
 def test_a_folder_gives_its_transcripts_in_order(folder, scheme):
     found = files.find(f"{scheme}{folder}")
-    assert [files.read_text(file.url) for file in found] == ["a.json", "b.json", "deep/c.stm"]
+    assert [files.read_text(file.url) for file in found] == [
+        "README.md",
+        "a.json",
+        "b.json",
+        "deep/c.stm",
+    ]
     assert not any(file.named for file in found)
 
 

@@ -7,6 +7,7 @@ from whosaid import files
 from whosaid.formats import writers
 from whosaid.model.problems import InputError, UsageError
 from whosaid.report.terminal import print_problems
+from whosaid.scoring.plan import Source
 from whosaid.scoring.sessions import read_sessions
 
 
@@ -30,7 +31,7 @@ def main(args: argparse.Namespace) -> int:
     format = writers.choose(args.output, args.to)
     if any(_is_same_file(file.url, args.output) for file in files.find(args.input)):
         raise UsageError("is an input, which is never overwritten; name another file", args.output)
-    sessions, problems = read_sessions(args.input, args.format, args.session_pattern)
+    sessions, problems = read_sessions(Source(args.input, args.format, args.session_pattern))
     if not sessions:
         print_problems(problems)
         raise InputError("holds no session to convert", args.input)

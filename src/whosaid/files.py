@@ -16,11 +16,15 @@ from whosaid.model.problems import InputError, OutputError, WhosaidError
 
 _MEDIA = "aac|aiff?|avi|flac|m4a|mkv|mov|mp3|mp4|ogg|opus|pcm|sph|wav|webm|wma"
 _PACKED = "gz|bz2|xz|lzma|zst|zip"
-_TRANSCRIPT = "csv|ctm|json|jsonl|md|ndjson|parquet|rttm|seglst|srt|stm|textgrid|tsv|txt|vtt"
-_EXTENSIONS = re.compile(rf"(?<=.)(\.({_MEDIA}|{_PACKED}|{_TRANSCRIPT}))+$", re.IGNORECASE)
+_TRANSCRIPT = "csv|ctm|jsonl?|md|ndjson|nlp|parquet|rttm|seglst|srt|stm|textgrid|tsv|txt|vtt"
+_OFFICE = "docx|xlsx"
+_EXTENSIONS = re.compile(
+    rf"(?<=.)(\.({_MEDIA}|{_PACKED}|{_TRANSCRIPT}|{_OFFICE}))+$", re.IGNORECASE
+)
+_OTHER_EXTENSION = re.compile(r"(?<=.)\.[A-Za-z]{1,5}$")
 _STRAY = re.compile(
     r"(^|/)(\.|~\$|__MACOSX/|__pycache__/)|~$"
-    r"|(^|/)(readme([._-][^/]*)?|(licen[cs]e|changelog)(\.\w+)?|thumbs\.db|desktop\.ini|_success)$"
+    r"|(^|/)(thumbs\.db|desktop\.ini|_success)$"
     rf"|\.({_MEDIA}|png|jpe?g|gif|pdf|log|py|sh|ipynb|toml|ya?ml|bak|tmp|part|crc|md5)$",
     re.IGNORECASE,
 )
@@ -92,9 +96,22 @@ def stem(url: str) -> str:
     >>> stem("calls/2027.01.02.wav.json.gz")
     '2027.01.02'
     """
+    name = posixpath.basename(_path_of(url))
+    return without_extensions(name) if _EXTENSIONS.search(name) else _OTHER_EXTENSION.sub("", name)
+
+
+def without_extensions(name: str) -> str:
+    """A name without the extensions of audio, transcripts and compression."""
+    return _EXTENSIONS.sub("", name)
+
+
+def folders(url: str) -> list[str]:
+    return _path_of(url).split("/")[:-1]
+
+
+def _path_of(url: str) -> str:
     inner = url.partition("::")[0] if url.startswith(("zip://", "tar://")) else url
-    name = posixpath.basename(_without_query(inner).replace(os.sep, "/"))
-    return _EXTENSIONS.sub("", name) if _EXTENSIONS.search(name) else posixpath.splitext(name)[0]
+    return _without_query(inner).replace(os.sep, "/")
 
 
 def find(location: str) -> list[File]:

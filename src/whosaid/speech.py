@@ -62,6 +62,8 @@ class Speech(NamedTuple):
     speakers: list[str | None]
     spans: Spans
     is_word: NDArray[np.bool_]
+    only_words: bool = False
+    """Whether every segment is one word, even if its format does not say so."""
 
     @classmethod
     def of(cls, segments: Sequence[Segment]) -> "Speech":
@@ -70,7 +72,8 @@ class Speech(NamedTuple):
             timed = [word for segment in timed for word in segment.words()]
         columns = ([*map(attrgetter(name), timed)] for name in ("speaker", "start", "end"))
         is_word = np.array([segment.is_word for segment in timed], bool)
-        return cls.of_columns(*columns)._replace(is_word=is_word)
+        only_words = all(s.text and " " not in s.text.strip() for s in timed)
+        return cls.of_columns(*columns)._replace(is_word=is_word, only_words=only_words)
 
     @classmethod
     def of_columns(

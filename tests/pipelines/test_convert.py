@@ -4,6 +4,7 @@ import json
 import pytest
 from formats.samples import WRITERS, sample
 
+from whosaid.scoring.plan import Source
 from whosaid.scoring.sessions import read_sessions
 
 UNTIMED = ("text", "speaker-text", "otter")
@@ -84,7 +85,7 @@ def test_lhotse_accepts_a_segment_of_no_length_and_keeps_labels(cli, saved, tmp_
 
 def test_lhotse_placeholders_are_announced_and_not_read_as_times(cli, saved, tmp_path):
     assert "only keep the order" in cli("convert", saved(sample("text")), tmp_path / "o.jsonl").err
-    sessions, _ = read_sessions(str(tmp_path / "o.jsonl"))
+    sessions, _ = read_sessions(Source(str(tmp_path / "o.jsonl")))
     assert [(turn.start, turn.end) for turn in sessions["call"]] == [(None, None)] * 4
 
 
@@ -156,7 +157,7 @@ def test_an_input_is_never_overwritten(cli, saved, tmp_path):
 def test_an_output_may_be_a_url(cli, saved, tmp_path):
     url = f"memory://{tmp_path.name}/out.stm"
     assert cli("convert", saved(sample("srt")), url).status == 0
-    assert len(read_sessions(url)[0]["call"]) == 4
+    assert len(read_sessions(Source(url))[0]["call"]) == 4
     assert cli("convert", url, url).status == 2
 
 

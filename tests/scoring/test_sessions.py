@@ -89,12 +89,10 @@ def test_one_nameless_file_on_each_side_is_paired(tmp_path):
     assert figures(*sides)["cpwer"] == 0
 
 
-def test_two_files_of_one_name_are_refused_unless_folders_give_the_ids(tmp_path):
+def test_a_folder_for_each_session_gives_the_ids(tmp_path):
     write(tmp_path / "m1" / "out.json", {"1": "a b", "2": "c"})
     write(tmp_path / "m2" / "out.json", {"1": "d e f"})
-    problem = error(evaluate(REFERENCE, tmp_path))
-    assert "m1/out.json" in problem["cause"]
-    assert problem["file"].endswith("m2/out.json")
+    assert figures(REFERENCE, tmp_path)["cp_errors"] == 0
     assert figures(REFERENCE, tmp_path, session_pattern="([^/]+)/out")["cp_errors"] == 0
 
 
@@ -186,7 +184,7 @@ def test_words_with_no_speaker_are_scored_as_a_stream_that_is_not_counted():
     results = evaluate(REFERENCE[:2], [row("1", "a b", 0, 1), row(None, "c", 1, 2)])
     found = results.rows("corpora")[0]
     assert (found["cp_errors"], found["hyp_speakers"], found["unlabelled_words"]) == (0, 1, 1)
-    assert kinds(results) == [("warning", "no_speaker", "m1")]
+    assert kinds(results) == [("note", "undiarized", None), ("warning", "no_speaker", "m1")]
 
 
 def test_a_speaker_counts_even_if_the_normalizer_leaves_no_word():

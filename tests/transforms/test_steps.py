@@ -55,7 +55,7 @@ def test_a_run_stores_what_evaluate_gives(tmp_path, cli, monkeypatch, count):
 def test_renamed_split_missing_and_extra_sessions_are_routed_as_in_the_library(tmp_path, cli):
     path = write_job(tmp_path, 'metrics = ["cpwer"]', sessions=4)
     alpha = tmp_path / "alpha"
-    for name, session in (("s0", "s0_U06.CH1"), ("s1", "other")):
+    for name, session in (("s0", "S00"), ("s1", "other")):
         file = alpha / f"{name}.json"
         file.write_text(file.read_text().replace(name, session))
     for at, segment in enumerate(json.loads((alpha / "s2.json").read_text())):

@@ -23,6 +23,8 @@ INPUT_OPTIONS = (
     "format",
     "reference_format",
     "reference_session_pattern",
+    "columns",
+    "reference_columns",
 )
 
 
@@ -51,10 +53,13 @@ def plan(
     pattern, uem = options.get("session_pattern"), options.get("uem")
     own_pattern = options.get("reference_session_pattern")
     source = Source(
-        reference, options.get("reference_format"), pattern if own_pattern is None else own_pattern
+        reference,
+        options.get("reference_format"),
+        pattern if own_pattern is None else own_pattern,
+        options.get("reference_columns"),
     )
     systems = {
-        name: Source(hypothesis, options.get("format"), pattern)
+        name: Source(hypothesis, options.get("format"), pattern, options.get("columns"))
         for name, hypothesis in _by_name(hypotheses, source.location).items()
     }
     name = options.get("corpus") or (names([source.location])[0] if source.location else "corpus")

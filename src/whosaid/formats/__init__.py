@@ -72,6 +72,7 @@ def read(document: Document, format: str | None = None) -> list[Segment]:
         return []
     try:
         reader = _named(document, format) if format else _detected(document)
+        document.format = reader.__name__.rpartition(".")[2]
         segments: list[Segment] = reader.read(document)
     except RecursionError:
         raise document.too_deep() from None

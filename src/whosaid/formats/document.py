@@ -32,18 +32,27 @@ class UnknownFormatError(InputError):
 
 
 class Document:
-    def __init__(self, name: str, data: bytes = b"", *, word_times: bool = True) -> None:
+    def __init__(self, name: str, data: bytes = b"") -> None:
         self.name = name
         self.data = data
-        self.word_times = word_times
-        """False for a reference, whose word times are not used and need not be read."""
+        self.is_reference = False
+        self.columns: dict[str, str] = {}
+        """The user's choice of a table's column for each field."""
+
+        # What reading it has shown.
+        self.format: str | None = None
+        self.loose = False
+        """Whether notes or settings could have this shape too."""
+        self.grouped = False
+        """Whether it lists what was said by speaker, with no order across speakers."""
+        self.ids_are_paths = False
         self.problems: list[Problem] = []
         self._first_line = 1
 
     @classmethod
-    def of(cls, name: str, value: Any, *, word_times: bool = True) -> "Document":
+    def of(cls, name: str, value: Any) -> "Document":
         """A document of plain lists and dicts that are already in memory."""
-        document = cls(name, word_times=word_times)
+        document = cls(name)
         document.json = value
         return document
 

@@ -33,7 +33,7 @@ def read_supervisions(
                 segment.labels = (segment.labels or {}) | labels
             if custom.get(UNTIMED) is True:
                 segment.start = segment.end = None
-        if document.word_times and row.get("alignment"):
+        if row.get("alignment") and not document.is_reference:  # A reference's are not used.
             try:
                 segment.word_times = _word_times(row["alignment"], segment)
             except (AttributeError, LookupError, OverflowError, TypeError, ValueError):

@@ -37,6 +37,8 @@ def read(document: Document) -> list[Segment]:
         for _, speakers in sessions
     ):
         raise document.error("repeats a key, with a value that is not text")
+    document.loose = True
+    document.grouped = all(len(dict(_pairs(said))) == len(said) for _, said in sessions)
     return [
         Segment(label(speaker), text, session=label(session))
         for session, speakers in sessions

@@ -36,9 +36,14 @@ def timeline(comparison: Comparison) -> Timeline:
 def overlay(
     reference: Speech, hypothesis: Speech, regions: Regions | None, settings: Settings
 ) -> Timeline:
-    written = reference.spans.lasting()
+    gap, only_silence = settings.max_gap, settings.bridge_only_silence
+    if reference.only_words or reference.is_word.any():
+        # Words are joined as a hypothesis's are, so that a file scores 0 against itself.
+        written = reference.bridged(gap, only_silence=only_silence)
+    else:
+        written = reference.spans.lasting()
     ref = written.merged()
-    hyp = hypothesis.bridged(settings.max_gap, only_silence=settings.bridge_only_silence)
+    hyp = hypothesis.bridged(gap, only_silence=only_silence)
     collar = settings.der_collar
     boundaries = np.append(written.start, written.end) if collar else np.empty(0)
     uem = np.array(regions or (), float).reshape(-1, 2).T

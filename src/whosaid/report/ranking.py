@@ -5,13 +5,26 @@ from itertools import groupby
 
 from whosaid.metrics import METRICS
 from whosaid.report.breakdown import roster_lines
-from whosaid.report.figures import count
+from whosaid.report.figures import count, figure
 from whosaid.report.table import Table, percent
 from whosaid.results.schema import Row
 from whosaid.results.tables import Results
 
 FEW_WORDS = 1_000
 """Below this, one word moves a rate by over a tenth of a point."""
+
+SOME_WORDS = 20
+"""Fewer say nothing of whether two transcripts are of the same speech."""
+
+_CAUTIONS = {
+    "undiarized": "undiarized: one speaker label",
+    "no_wer": "no WER: no order across speakers",
+    "no_cpwer": "no cpWER: the reference has no speakers",
+    "other_length": "another length of time than the reference",
+}
+"""The kinds of problem that a ranking shows beside a system."""
+
+_SPEAKERS = "speaker_count_error"
 
 # The parts shown after a metric, each as a share of the metric's denominator.
 _PARTS = {
@@ -29,15 +42,19 @@ def rankings(results: Results) -> list[Table]:
     by_corpus: dict[str, list[Row]] = {}
     for row in results.rows("corpora"):
         by_corpus.setdefault(row["corpus"], []).append(row)
-    tables = [_ranking(corpus, rows) for corpus, rows in by_corpus.items()]
+    problems = [row for row in results.rows("problems") if row["kind"] in _CAUTIONS]
+    tables = [
+        _ranking(corpus, rows, [row for row in problems if row["corpus"] == corpus])
+        for corpus, rows in by_corpus.items()
+    ]
     tables += _means(results)
     signature = f"signature: {results.rows('runs')[0]['signature']}"
     tables[-1] = tables[-1]._replace(notes=[*tables[-1].notes, signature])
     return [*roster_lines(results), *tables]
 
 
-def cautions(row: Row) -> list[str]:
-    """Why one row of `corpora` should not be taken at face value."""
+def cautions(row: Row, problems: Sequence[Row] = ()) -> list[str]:
+    """Why one row of `corpora` should not be taken at face value, given its corpus's problems."""
     if row["status"] != "ok":
         return ["failed: could not be scored"]
     found = []
@@ -47,10 +64,30 @@ def cautions(row: Row) -> list[str]:
         everything = unlabelled == row["hyp_words"]
         some = f"{count(unlabelled, 'word')} with no speaker label"
         found.append("no speaker labels" if everything else some)
-    return found
+    kinds = {problem["kind"] for problem in problems if problem["system"] == row["system"]}
+    if "no speaker labels" in found:
+        kinds.discard("undiarized")
+    return [*found, *(text for kind, text in _CAUTIONS.items() if kind in kinds), *_mismatch(row)]
 
 
-def _ranking(corpus: str, rows: Sequence[Row]) -> Table:
+def _mismatch(row: Row) -> list[str]:
+    """The likely cause, if the two sides can hardly be the same speech."""
+    said, written = row["ref_words"] or 0, row["hyp_words"] or 0
+    if max(said, written) < SOME_WORDS or 2 * row["missing_sessions"] >= row["sessions"]:
+        return []
+    if written > 1.7 * said:
+        return [f"{count(written, 'word')}: is speech repeated, or the reference an excerpt?"]
+    if written < 0.5 * said:
+        return [f"only {count(written, 'word')}: is it cut off, or the wrong column?"]
+    errors = [row[name] for name in ("wer_errors", "cp_errors") if row[name] is not None]
+    if errors and min(errors) > 0.85 * said:
+        return ["nearly all wrong: is it another recording, language or column?"]
+    if errors and (row["tcp_errors"] or 0) > max(0.9 * said, 2 * max(errors)):
+        return ["right words at wrong times: do both sides count from one start?"]
+    return []
+
+
+def _ranking(corpus: str, rows: Sequence[Row], problems: Sequence[Row]) -> Table:
     scored = [row for row in rows if row["status"] == "ok"]
     headlines = sorted({row["headline"] for row in scored}, key=list(METRICS).index)
     shown = [name for name in METRICS if any(row.get(name) is not None for row in scored)]
@@ -58,16 +95,16 @@ def _ranking(corpus: str, rows: Sequence[Row]) -> Table:
     for name in dict.fromkeys(headlines + shown):
         columns |= figure_columns(name, scored)
     if scored:
-        columns["speaker count error"] = lambda row: f"{row['speaker_count_error']:.2f}"
+        columns["speaker count error"] = lambda row: figure(_SPEAKERS, row[_SPEAKERS])
 
     lines = []
     for headline in headlines:  # Systems without words are ranked apart, by DER.
         rivals = [row for row in scored if row["headline"] == headline]
-        rates = sorted(row[headline] or 0.0 for row in rivals)
-        for row in sorted(rivals, key=lambda row: row[headline] or 0.0):
+        rates = sorted(row[headline] for row in rivals if row[headline] is not None)
+        for row in sorted(rivals, key=lambda row: (row[headline] is None, row[headline])):
             rank = "-" if row[headline] is None else str(rates.index(row[headline]) + 1)
             figures = [cell(row) for cell in columns.values()]
-            lines.append([rank, row["system"], *figures, "; ".join(cautions(row))])
+            lines.append([rank, row["system"], *figures, "; ".join(cautions(row, problems))])
     for row in rows:
         if row["status"] != "ok":
             lines.append(["-", row["system"], *["-"] * len(columns), *cautions(row)])

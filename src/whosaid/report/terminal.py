@@ -1,16 +1,19 @@
 """Printing results and problems."""
 
 import json
+import re
 import sys
 from collections.abc import Iterable
 from datetime import datetime
 
-from whosaid.model.problems import Problem
+from whosaid.model.problems import Problem, some
 from whosaid.report.escapes import printable
 from whosaid.report.table import Table
 from whosaid.results.schema import Row
 
 _ORDER = {"note": 0, "warning": 1, "error": 2}
+_PARTICULARS = re.compile(r'\([^()]*\)|"[^"]*"|\S*[\d/]\S*')
+"""What differs between two messages of one cause: lists, values, numbers and paths."""
 
 
 def print_tables(tables: Iterable[Table]) -> None:
@@ -27,16 +30,21 @@ def print_problems(problems: Iterable[Problem | Row]) -> None:
 
 
 def summarize(problems: Iterable[Problem | Row]) -> list[str]:
-    """One line for each kind of problem of each system, with errors last."""
-    kinds: dict[tuple[object, ...], list[Problem]] = {}
+    """One line for each cause, however many files and systems share it, with errors last."""
+    causes: dict[tuple[str, str], list[Problem]] = {}
+    systems: dict[tuple[str, str], dict[str, None]] = {}
     for item in problems:
         row = item._asdict() if isinstance(item, Problem) else item
         problem = Problem(*(row[field] for field in Problem._fields))
-        # A provider's reason for a failed job is worth a line of its own.
-        kind = problem.cause if problem.kind == "failed_job" else problem.kind
-        kinds.setdefault((row.get("corpus"), row.get("system"), kind), []).append(problem)
-    lines = [
-        f"{first.severity}: {first}" + (f" (and {len(more)} more like it)" if more else "")
-        for first, *more in sorted(kinds.values(), key=lambda found: _ORDER[found[0].severity])
-    ]
-    return list(dict.fromkeys(lines))
+        # Errors are all of one kind, and so are failed jobs, whatever the provider's reason.
+        by_text = problem.severity == "error" or problem.kind == "failed_job"
+        key = problem.severity, _PARTICULARS.sub("", problem.cause) if by_text else problem.kind
+        causes.setdefault(key, []).append(problem)
+        systems.setdefault(key, {})[row.get("system") or "the reference"] = None
+    lines = []
+    for key in sorted(causes, key=lambda key: _ORDER[key[0]]):
+        first, *more = dict.fromkeys(causes[key])
+        where = f", in {some(systems[key], 10)}" if len(systems[key]) > 1 else ""
+        rest = f" (and {len(more):,} more like it{where})" if more else ""
+        lines.append(f"{first.severity}: {first}{rest}")
+    return lines

@@ -192,7 +192,10 @@ def _against(
             yield _failure(row, "no_figure", cause)
         allowed = {metric: limits.max_increase, SPEAKERS: limits.max_speaker_increase}
         for name, limit in allowed.items():
-            tried = (_measure(row, old, name, limit, sessions) for old in _best(usable, row, name))
+            # A reference without speakers gives no speaker count error.
+            having = [old for old in usable if None not in (old[name], row[name])]
+            best = _best(having, row, name) if having else []
+            tried = (_measure(row, old, name, limit, sessions) for old in best)
             if measures := list(filter(None, tried)):
                 yield max(measures, key=lambda measure: measure.increase)
             elif name != SPEAKERS:

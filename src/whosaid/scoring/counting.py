@@ -34,10 +34,11 @@ def score(reference: Side, hypothesis: Side, settings: Settings) -> tuple[Score,
         "missing_sessions": int(hypothesis.file is None),
         "ref_speakers": _speakers(ref),
         "hyp_speakers": _speakers(hyp),
-        "speaker_count_difference": abs(_speakers(hyp) - _speakers(ref)),
     }
+    if _speakers(ref) or not (_speakers(hyp) and len(ref.words)):  # Else the truth is not known.
+        tally.counts["speaker_count_difference"] = abs(_speakers(hyp) - _speakers(ref))
     problems: list[Problem] = []
-    if any(METRICS[name].words for name in metrics):
+    if any(METRICS[name].words for name in (hypothesis.brief.headline, *metrics)):
         tally.counts |= {
             "ref_words": len(ref.words),
             "hyp_words": len(hyp.words),
@@ -50,7 +51,7 @@ def score(reference: Side, hypothesis: Side, settings: Settings) -> tuple[Score,
         if name in metrics:
             metric_module(name).count(comparison, tally)
     problems += [Problem("warning", *item, hypothesis.file) for item in tally.warnings.items()]
-    return Score(metrics[0], tally, reference.digest, hypothesis.digest), problems
+    return Score(hypothesis.brief.headline, tally, reference.digest, hypothesis.digest), problems
 
 
 def unlabelled_warnings(*sides: Side) -> Iterator[Problem]:

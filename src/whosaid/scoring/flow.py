@@ -5,9 +5,7 @@ The Beam transforms call the same functions, and only do the grouping their own 
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import replace
 from functools import wraps
-from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from whosaid.model.problems import InputError, Problem
@@ -24,7 +22,9 @@ from whosaid.scoring import (
 from whosaid.scoring.aggregating import Outline
 from whosaid.scoring.gathering import Brief
 from whosaid.scoring.plan import Corpus, Source
-from whosaid.scoring.reading import Contents, Part
+from whosaid.scoring.reading import Part
+from whosaid.scoring.summaries import FileSummary
+from whosaid.scoring.support import choose_metrics
 from whosaid.settings import Settings
 
 T = TypeVar("T")
@@ -40,9 +40,9 @@ class Element(NamedTuple):
 
 
 class Routes(NamedTuple):
-    """The reference session of each (system, session id) that is scored."""
+    """For each (system, session id), the reference session that each file's part belongs to."""
 
-    sessions: dict[tuple[str | None, str | None], str]
+    sessions: dict[tuple[str | None, str | None], dict[str, str]]
 
 
 Group = Sequence[Element]
@@ -56,7 +56,7 @@ def rides_along(element: Element) -> bool:
 
 def is_summary(element: Element) -> bool:
     """Whether `match` needs the element. The others hold text."""
-    return rides_along(element) or isinstance(element.value, Contents)
+    return rides_along(element) or isinstance(element.value, FileSummary)
 
 
 def _step(work: Callable[[Group, Settings], Iterable[Any]]) -> Step:
@@ -110,41 +110,55 @@ def match(group: Group, settings: Settings) -> list[Element]:
     (outline,) = _values(group, Outline)
     failed = {e.system for e in out if isinstance(e.value, Problem) and e.value.severity == "error"}
     contents = {
-        system: _values(elements, Contents)
+        system: _values(elements, FileSummary)
         for system, elements in _grouped(group, lambda element: element.system).items()
     }
     if None in failed:
         return out
+    systems = [name for name in outline.locations if name is not None and name not in failed]
     try:
-        reference, remarks = matching.reference_sessions(
-            contents.get(None, []), _values(group, Contents), outline.locations[None]
+        reference = matching.settle_reference(
+            contents.get(None, []),
+            (contents.get(system, []) for system in systems),
+            outline.locations[None],
         )
     except InputError as error:
         return [*out, Element(corpus, None, None, error.problem)]
-    out += [Element(corpus, None, *remark) for remark in remarks]
-    out += [Element(corpus, None, *remark) for remark in _left_out(reference, outline)]
+    out += [Element(corpus, None, *remark) for remark in reference.remarks]
+    out += [Element(corpus, None, *remark) for remark in _left_out(reference.sessions, outline)]
 
-    routes: dict[tuple[str | None, str | None], str] = {(None, id): id for id in reference}
-    metrics: dict[str | None, tuple[str, ...]] = {}
-    if any(one.lacks_words for one in _values(group, Contents)):
-        settings = replace(settings, extras=(*settings.extras, "der"))  # One that all can share.
-    for system in outline.locations.keys() - failed - {None}:
+    matches = {}
+    for name in systems:
         try:
-            found = matching.match(reference, contents.get(system, []), outline.locations[system])
-            metrics[system] = matching.choose_metrics(settings, [reference, found.scored])
+            matches[name] = matching.match(
+                reference.sessions, contents.get(name, []), outline.locations[name]
+            )
         except InputError as error:
-            out.append(Element(corpus, system, None, error.problem))
+            out.append(Element(corpus, name, None, error.problem))
+    everyone = [found.support for found in matches.values()]
+    sides: dict[str | None, tuple[str, tuple[str, ...], matching.Routes]] = {}
+    for name, found in matches.items():
+        try:
+            choice = choose_metrics(settings, found.support, everyone, has_uem=bool(outline.uem))
+        except InputError as error:
+            out.append(Element(corpus, name, None, error.problem))
         else:
-            out += [Element(corpus, system, *remark) for remark in found.remarks]
-            routes |= {(system, id): session for id, session in found.sessions.items()}
-    if not metrics:
+            out += [Element(corpus, name, *remark) for remark in found.remarks]
+            out += [Element(corpus, name, None, problem) for problem in choice.problems]
+            sides[name] = choice.headline, choice.metrics, found.routes
+    if not sides:
         return out
-    metrics[None] = tuple(sorted(set(chain.from_iterable(metrics.values()))))
-    for system, names in metrics.items():
-        for session in reference:
-            brief = Brief(session, system is None, names, outline.regions.get(session))
+    every_metric = sorted({name for first, rest, _ in sides.values() for name in (first, *rest)})
+    sides[None] = every_metric[0], tuple(every_metric), reference.routes
+    routes = Routes({})
+    for system, (headline, metrics, by_file) in sides.items():
+        for session in reference.sessions:
+            brief = Brief(session, system is None, headline, metrics, outline.regions.get(session))
             out.append(Element(corpus, system, session, brief))
-    return [*out, Element(corpus, None, None, Routes(routes))]
+        for file, sessions in by_file.items():
+            for id, session in sessions.items():
+                routes.sessions.setdefault((system, id), {})[file] = session
+    return [*out, Element(corpus, None, None, routes)]
 
 
 def _left_out(sessions: Iterable[str], outline: Outline) -> Iterable[matching.Remark]:
@@ -161,7 +175,7 @@ def _left_out(sessions: Iterable[str], outline: Outline) -> Iterable[matching.Re
 def route(part: Element, routes: dict[str, Routes]) -> list[Element]:
     """A part under its reference session's id; nothing if it is not scored."""
     known = routes[part.corpus].sessions if part.corpus in routes else {}
-    session = known.get((part.system, part.session))
+    session = known.get((part.system, part.session), {}).get(part.value.file)
     return [] if session is None else [part._replace(session=session)]
 
 

@@ -14,7 +14,7 @@ from whosaid.metrics import ON_SPEECH
 from whosaid.model import limits
 from whosaid.model.problems import InputError, Problem
 from whosaid.model.segments import Segment, Segments
-from whosaid.scoring.copies import refuse_copies
+from whosaid.scoring.merging import merge
 from whosaid.scoring.reading import Part
 from whosaid.speech import Regions, Speech
 from whosaid.vocabulary import only_plain_spaces
@@ -25,6 +25,7 @@ class Brief(NamedTuple):
 
     session: str
     is_reference: bool
+    headline: str
     metrics: tuple[str, ...]
     regions: Regions | None
 
@@ -59,9 +60,7 @@ def gather(brief: Brief, parts: Sequence[Part]) -> tuple[Transcript, list[Proble
 
 def in_order(parts: Sequence[Part]) -> tuple[list[Segment], list[Problem]]:
     """Segments by start time. Ties, and segments without times, keep the files' order."""
-    parts = sorted(parts, key=attrgetter("file"))
-    refuse_copies(parts)
-    segments = list(chain.from_iterable(part.segments for part in parts))
+    segments = merge(parts) if parts else []
     starts = [segment.start for segment in segments]
     if None not in starts:
         return sorted(segments, key=attrgetter("start")), []

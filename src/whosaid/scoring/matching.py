@@ -1,68 +1,76 @@
-"""Step 2: decide, from the files' contents, which hypothesis belongs to which session."""
+"""Decide, from the files' summaries, which hypothesis belongs to which session."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from whosaid.metrics import METRICS
 from whosaid.model.problems import InputError, Problem, some
-from whosaid.scoring.reading import Contents
-from whosaid.settings import Settings
+from whosaid.scoring import holdings, ids, strays
+from whosaid.scoring.holdings import Sessions
+from whosaid.scoring.summaries import FileSummary
+from whosaid.scoring.support import Support, support_of
 
-Sessions = dict[str, list[Contents]]
-"""The files that hold each session id."""
+Routes = dict[str, dict[str, str]]
+"""For each file, the session that each of its ids is scored as. The other ids are not scored."""
 
 Remark = tuple[str | None, Problem]
 """A problem, and the session that it concerns."""
 
 
-class Match(NamedTuple):
-    sessions: dict[str, str]
-    """From a hypothesis's session id to the reference's."""
-    scored: Sessions
+class Reference(NamedTuple):
+    sessions: Sessions
+    routes: Routes
     remarks: list[Remark]
 
 
-def index(contents: Iterable[Contents]) -> Sessions:
-    """One side's sessions. Files that would score the same words twice are an error."""
-    sessions: Sessions = {}
-    by_stem: dict[str, str] = {}
-    for one in sorted(contents, key=lambda one: one.file):
-        for id in one.sessions:
-            sessions.setdefault(id, []).append(one)
-        if one.sessions and one.stem and by_stem.setdefault(one.stem, one.file) != one.file:
-            cause = (
-                f"stands for the session {one.stem}, as does {by_stem[one.stem]}; choose one kind "
-                "of file with a glob, or take ids from the folders with session_pattern"
-            )
-            raise InputError(cause, one.file)
-    for id, holders in sessions.items():
-        kinds = {one.sessions[id].words: one.file for one in holders}
-        if len(kinds) > 1:
-            cause = f"has the session {id} without words, and {kinds[True]} has it with words"
-            raise InputError(f"{cause}; choose one kind of file with a glob", kinds[False])
-    return sessions
+class Match(NamedTuple):
+    routes: Routes
+    support: Support
+    remarks: list[Remark]
 
 
-def reference_sessions(
-    contents: Sequence[Contents], hypotheses: Iterable[Contents], location: str
-) -> tuple[Sessions, list[Remark]]:
-    sessions = index(contents)
-    remarks = strays(contents, {id for one in hypotheses for id in one.sessions} - sessions.keys())
+def settle_reference(
+    summaries: Sequence[FileSummary], systems: Iterable[Sequence[FileSummary]], location: str
+) -> Reference:
+    """The reference's sessions. `systems` is consumed only if their ids can settle a doubt."""
+    others: list[dict[str, ids.Path]] = []
+    sessions = holdings.index(summaries)
+    if strays.are_possible(summaries) or holdings.could_join(sessions):
+        for system in systems:
+            theirs = holdings.paths(holdings.index(system))
+            if not any(theirs.keys() == known.keys() for known in others):
+                others.append(theirs)
+    kept, skipped = strays.sort_out(summaries, others)
+    if skipped:
+        sessions = holdings.index(kept)
     if not sessions:
         raise InputError("the reference is empty: it has no session to score", location)
-    return sessions, remarks
+    if others:
+        ours = holdings.paths(sessions)
+        matched = {id for theirs in others for id in ids.same(ours, theirs).values()}
+        for theirs in others:
+            unmatched = [id for id in ours if id in sessions and id not in matched]
+            sessions = holdings.joined(sessions, unmatched, theirs)
+    holdings.check_kinds(sessions)
+    return Reference(sessions, _routes(sessions), [(None, problem) for problem in skipped])
 
 
-def match(reference: Sessions, contents: Sequence[Contents], location: str) -> Match:
-    hypothesis = index(contents)
-    found = {id: session for id in hypothesis if (session := _session_of(id, reference))}
-    one_file = sum(not one.unknown for one in contents) == 1  # Failed jobs count as files.
+def match(reference: Sessions, summaries: Sequence[FileSummary], location: str) -> Match:
+    """One system's files against the reference's sessions."""
+    ours = holdings.paths(reference)
+    kept, skipped = strays.sort_out(summaries, [ours])
+    hypothesis = holdings.index(kept)
+    found = ids.same(ours, holdings.paths(hypothesis))
+    if len(found) < len(hypothesis):
+        unmatched = [id for id in hypothesis if id not in found]
+        hypothesis = holdings.joined(hypothesis, unmatched, ours)
+        found = ids.pair(ours, holdings.paths(hypothesis))
+    holdings.check_kinds({id: hypothesis[id] for id in found})
+
+    one_file = len(summaries) - len(skipped) == 1  # Failed jobs count as files.
     if not found and one_file and len(reference) == len(hypothesis) == 1:
-        (id, theirs), (session, ours) = *hypothesis.items(), *reference.items()
-        if theirs[0].stem or ours[0].stem:
+        (id, theirs), (session, known) = *hypothesis.items(), *reference.items()
+        if theirs[0].file.stem or known[0].file.stem:
             found[id] = session
-    missing = reference.keys() - found.values()
-    remarks = strays(contents, expected=missing)
     if hypothesis and not found:
         cause = (
             f"none of its sessions ({some(hypothesis)}) is in the reference ({some(reference)}); "
@@ -70,9 +78,10 @@ def match(reference: Sessions, contents: Sequence[Contents], location: str) -> M
         )
         raise InputError(cause, location)
 
+    remarks: list[Remark] = [(None, problem) for problem in skipped]
     claimed: dict[str, str] = {}
-    for id, holders in hypothesis.items():
-        file = holders[0].file
+    for id, held in hypothesis.items():
+        file = held[0].file.file
         if id not in found:
             cause = f"the session {id} is not in the reference, so it is not scored"
             remarks.append((id, Problem("warning", "extra_session", cause, file)))
@@ -85,49 +94,31 @@ def match(reference: Sessions, contents: Sequence[Contents], location: str) -> M
         elif id != session:
             cause = f"{id} is scored as the session {session}"
             remarks.append((session, Problem("note", "matched_id", cause, file)))
-    for session in sorted(missing):
+    if missing := sorted(reference.keys() - claimed.keys()):
+        _refuse_near_misses(missing, [id for id in hypothesis if id not in found], location)
+    for session in missing:
         cause = f"the session {session} is missing, so all of it counts as deleted"
         remarks.append((session, Problem("warning", "missing_session", cause, location)))
-    return Match(found, {id: hypothesis[id] for id in found}, remarks)
+    scored = {session: hypothesis[id] for session, id in claimed.items()}
+    return Match(_routes(scored), support_of(reference, scored, location), remarks)
 
 
-def choose_metrics(settings: Settings, sides: Sequence[Sessions]) -> tuple[str, ...]:
-    """The metrics for a reference and a hypothesis. One that they cannot support is an error."""
-    wordless, untimed = None, None
-    for sessions in sides:
-        parts = [(one.file, one.sessions[id]) for id, ones in sessions.items() for one in ones]
-        if parts and not any(offers.words for _, offers in parts):
-            wordless = wordless or parts[0][0]
-        untimed = untimed or next((file for file, offers in parts if not offers.times), None)
-    metrics = settings.metrics_for(words=not wordless, times=not untimed)
-    for metric in map(METRICS.__getitem__, metrics):
-        if metric.words and wordless:
-            raise InputError(f"has no words, which {metric.title} needs", wordless)
-        if metric.times and untimed:
-            why = "" if settings.metrics or not wordless else f", and {wordless} has no words"
-            raise InputError(f"lacks start and end times, which {metric.title} needs{why}", untimed)
-    return metrics
+def _refuse_near_misses(missing: Sequence[str], extra: Sequence[str], location: str) -> None:
+    """A session is not missing if it is there under an id that could be meant for two."""
+    names = {ids.fold(id).rpartition("/")[2]: id for id in missing}
+    for id in extra:
+        session = names.get(ids.fold(id).rpartition("/")[2])
+        if session and ("/" not in id or "/" not in session):
+            cause = (
+                f"{id} may be the session {session}, but so may another id; "
+                "give both sides the same ids and folders, or map them with session_pattern"
+            )
+            raise InputError(cause, location)
 
 
-def _session_of(id: str, sessions: Collection[str]) -> str | None:
-    """The session with this id, or the longest one that is this id without a suffix.
-
-    >>> _session_of("S02_U06.CH1", {"S0", "S02", "S02_U06"})
-    'S02_U06'
-    """
-    cuts = [len(id), *(at for at in reversed(range(len(id))) if id[at] in "_.-")]
-    return next((id[:cut] for cut in cuts if id[:cut] in sessions), None)
-
-
-def strays(contents: Sequence[Contents], expected: Collection[str]) -> list[Remark]:
-    """Skip files in no known format, unless one is named for a missing session, or all are such."""
-    hopeless = all(one.unknown for one in contents)
-    remarks: list[Remark] = []
-    for one in sorted(contents, key=lambda one: one.file):
-        if one.unknown is None:
-            continue
-        if hopeless or _session_of(one.stem or "", expected):
-            raise InputError(one.unknown.cause, one.file, one.unknown.line)
-        cause = f"is skipped: it {one.unknown.cause.partition('; whosaid reads')[0]}"
-        remarks.append((None, Problem("warning", "stray_file", cause, one.file)))
-    return remarks
+def _routes(sessions: Sessions) -> Routes:
+    routes: Routes = {}
+    for session, held in sessions.items():
+        for summary, id in held:
+            routes.setdefault(summary.file, {})[id] = session
+    return routes

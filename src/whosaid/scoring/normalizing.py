@@ -16,7 +16,7 @@ from whosaid.settings import Settings
 
 def normalize(transcript: Transcript, settings: Settings) -> tuple[Transcript, list[Problem]]:
     segments, brief = transcript.segments, transcript.brief
-    if not any(METRICS[metric].words for metric in brief.metrics):
+    if not any(METRICS[metric].words for metric in (brief.headline, *brief.metrics)):
         # The times are in `speech`, so all that the streams need is who is there.
         silent = [Segment(name, "") for name in dict.fromkeys([s.speaker for s in segments])]
         return transcript._replace(segments=Segments(silent)), []

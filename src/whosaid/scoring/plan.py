@@ -4,8 +4,10 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from whosaid import formats
+from whosaid.formats import choices
 from whosaid.model.problems import UsageError
 
 
@@ -16,6 +18,8 @@ class Source:
     content: object
     format: str | None = None
     session_pattern: str | None = None
+    columns: str | Mapping[str, str] | None = None
+    """A table's columns by field, as `"session=audio_id,text=pred_text"` or as a dict."""
 
     def __post_init__(self) -> None:
         if self.location == "":
@@ -23,6 +27,11 @@ class Source:
         if self.format is not None:
             formats.check_name(self.format)
         _check_pattern("session_pattern", self.session_pattern)
+        _ = self.chosen_columns
+
+    @cached_property
+    def chosen_columns(self) -> dict[str, str]:
+        return choices.parse(self.columns)
 
     @property
     def location(self) -> str | None:
@@ -49,6 +58,8 @@ class Corpus:
             "session_pattern": source.session_pattern,
             "format": source.format,
             "reference_format": self.reference.format,
+            "columns": choices.as_text(source.chosen_columns),
+            "reference_columns": choices.as_text(self.reference.chosen_columns),
         }
         if self.reference.session_pattern != source.session_pattern:
             options["reference_session_pattern"] = self.reference.session_pattern or ""

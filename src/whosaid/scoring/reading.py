@@ -4,7 +4,6 @@ import gc
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -12,9 +11,11 @@ from typing import NamedTuple
 from whosaid import files, formats
 from whosaid.formats import objects, uem
 from whosaid.formats.document import Document, UnfinishedError, UnknownFormatError
-from whosaid.model.problems import Problem, storable
-from whosaid.model.segments import Segment, Segments
+from whosaid.model.problems import InputError, Problem, storable
+from whosaid.model.segments import Segments
 from whosaid.scoring.plan import Source, extract
+from whosaid.scoring.strays import ABOUT_THE_FOLDER
+from whosaid.scoring.summaries import FileSummary, summarize
 from whosaid.speech import Regions
 
 UNNAMED = "<unnamed>"
@@ -26,6 +27,8 @@ class Input(NamedTuple):
 
     file: files.File
     source: Source
+    companions: tuple[str, ...] = ()
+    """The files beside it that belong to it, as Kaldi's `segments` does to `text`."""
 
 
 class Part(NamedTuple):
@@ -35,27 +38,11 @@ class Part(NamedTuple):
     segments: Segments
 
 
-class Offers(NamedTuple):
-    """What a part gives the metrics to work with."""
-
-    words: bool
-    times: bool
-
-
-@dataclass(frozen=True)
-class Contents:
-    """What a file holds, without its text: all that matching sessions needs."""
-
-    file: str
-    sessions: dict[str, Offers] = field(default_factory=dict)
-    stem: str | None = None
-    """The file's name, if it stands for the session id that the format lacks."""
-    unknown: Problem | None = None
-    """Set for a file in no known format that was found in a folder: perhaps a stray one."""
-
-    @property
-    def lacks_words(self) -> bool:
-        return bool(self.sessions) and not any(words for words, _ in self.sessions.values())
+class Reading(NamedTuple):
+    summary: FileSummary
+    parts: dict[str, Part]
+    """By session id."""
+    problems: list[Problem]
 
 
 def list_inputs(source: Source, name: str) -> list[Input]:
@@ -65,37 +52,48 @@ def list_inputs(source: Source, name: str) -> list[Input]:
     return [Input(file, source) for file in found if file.named or not _is_uem(file)]
 
 
-def read(input: Input, *, is_reference: bool) -> tuple[Contents, dict[str, Part], list[Problem]]:
-    (name, _, named), source = input
-    stem: str | None = _tidy(files.stem(name)) if source.location else UNNAMED
+def read(input: Input, *, is_reference: bool) -> Reading:
+    (name, _, named), source, _ = input
+    pattern = source.session_pattern
+    stem, folders = _place(name, pattern) if source.location else (UNNAMED, ())
+    about_the_folder = not named and ABOUT_THE_FOLDER.fullmatch(stem) is not None
     try:
         with _collector_paused():
-            segments, problems = _segments(input, word_times=not is_reference)
-    except UnknownFormatError as error:
-        if named:
+            document = _document(input, is_reference)
+            segments = formats.read(document, source.format)
+    except InputError as error:
+        if about_the_folder or (isinstance(error, UnknownFormatError) and not named):
+            id = extract(pattern, stem)
+            return Reading(FileSummary(name, {}, None, id, folders, True, error.problem), {}, [])
+        if is_reference or not isinstance(error, UnfinishedError):
             raise
-        return Contents(name, stem=stem, unknown=error.problem), {}, []
-    except UnfinishedError as error:
-        if is_reference:
-            raise
-        return Contents(name), {}, [error.problem._replace(severity="warning", kind="failed_job")]
+        failure = error.problem._replace(severity="warning", kind="failed_job")
+        return Reading(FileSummary(name, {}), {}, [failure])
     if not segments:
-        return Contents(name), {}, [*problems, Problem("warning", "empty_file", "is empty", name)]
+        empty = Problem("warning", "empty_file", "is empty", name)
+        return Reading(FileSummary(name, {}), {}, [*document.problems, empty])
 
-    pattern = source.session_pattern
-    if segments[0].session is not None:
-        stem = None
-    elif pattern and "/" in pattern:  # The id is in a folder's name.
-        stem = _tidy(name)
     parts: dict[str, Part] = {}
     sessions: dict[str | None, Segments] = {}
     for session, run in groupby(segments, attrgetter("session")):
         if session not in sessions:
-            id = extract(pattern, _tidy(session or stem or ""))
+            id = _tidy(session) if session else stem
+            if document.ids_are_paths and pattern and "/" not in pattern:
+                folder, slash, last = id.rpartition("/")
+                id = folder + slash + extract(pattern, last)
+            else:
+                id = extract(pattern, id)
             sessions[session] = parts.setdefault(id, Part(name, Segments())).segments
         sessions[session].extend(run)
-    offers = {id: _offers(part.segments) for id, part in parts.items()}
-    return Contents(name, offers, stem), parts, problems
+    summary = FileSummary(
+        name,
+        {id: summarize(part.segments, grouped=document.grouped) for id, part in parts.items()},
+        document.format,
+        stem if segments[0].session is None else None,
+        None if document.ids_are_paths else folders,
+        loose=about_the_folder or (document.loose and not named),
+    )
+    return Reading(summary, parts, document.problems)
 
 
 def read_regions(location: str, session_pattern: str | None) -> dict[str, Regions]:
@@ -107,21 +105,21 @@ def read_regions(location: str, session_pattern: str | None) -> dict[str, Region
     return {session: sorted(set(spans)) for session, spans in regions.items()}
 
 
-def _segments(input: Input, *, word_times: bool) -> tuple[list[Segment], list[Problem]]:
+def _document(input: Input, is_reference: bool) -> Document:
     name, source = input.file.url, input.source
     if source.location is None:
-        document = Document.of(name, objects.as_json(source.content, name), word_times=word_times)
+        document = Document.of(name, objects.as_json(source.content, name))
     else:
-        document = Document(name, files.read_bytes(name), word_times=word_times)
-    return formats.read(document, source.format), document.problems
+        document = Document(name, files.read_bytes(name))
+    document.is_reference, document.columns = is_reference, source.chosen_columns
+    return document
 
 
-def _offers(segments: list[Segment]) -> Offers:
-    untimed = (s for s in segments if s.start is None or s.end is None)
-    return Offers(
-        words=any(segment.text is not None for segment in segments),
-        times=not any(segment.text is None or segment.text.strip() for segment in untimed),
-    )
+def _place(name: str, pattern: str | None) -> tuple[str, tuple[str, ...]]:
+    """What stands for a file's session, and the folders that tell it from others of that name."""
+    if pattern and "/" in pattern:  # The user takes the id from the whole path.
+        return _tidy(name), ()
+    return _tidy(files.stem(name)), tuple(map(_tidy, files.folders(name)))
 
 
 def _is_uem(file: files.File) -> bool:

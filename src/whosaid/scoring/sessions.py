@@ -2,22 +2,21 @@
 
 from whosaid.model.problems import Problem
 from whosaid.model.segments import Segment
-from whosaid.scoring import gathering, matching, reading
+from whosaid.scoring import gathering, holdings, reading, strays
 from whosaid.scoring.plan import Source
 
 
-def read_sessions(
-    location: str, format: str | None = None, session_pattern: str | None = None
-) -> tuple[dict[str, list[Segment]], list[Problem]]:
+def read_sessions(source: Source) -> tuple[dict[str, list[Segment]], list[Problem]]:
     """Each session's segments in spoken order, and what was skipped or repaired."""
-    inputs = reading.list_inputs(Source(location, format, session_pattern), location)
-    read = [reading.read(input, is_reference=False) for input in inputs]
-    contents = [one for one, _, _ in read]
-    problems = [problem for _, _, found in read for problem in found]
-    problems += [problem for _, problem in matching.strays(contents, expected=())]
-    parts = {one.file: found for one, found, _ in read}
+    inputs = reading.list_inputs(source, source.location or "")
+    read = {input.file.url: reading.read(input, is_reference=False) for input in inputs}
+    kept, problems = strays.sort_out([one.summary for one in read.values()], [])
+    problems += [problem for one in read.values() for problem in one.problems]
+    index = holdings.index(kept)
+    holdings.check_kinds(index)
     sessions = {}
-    for id, holders in matching.index(contents).items():
-        sessions[id], found = gathering.in_order([parts[one.file][id] for one in holders])
+    for session, held in index.items():
+        parts = [read[summary.file].parts[id] for summary, id in held]
+        sessions[session], found = gathering.in_order(parts)
         problems += found
     return sessions, problems

@@ -42,6 +42,7 @@ class Packed(NamedTuple):
     data: bytes
     shuffled: bool
     """Whether it waits in a shuffle next, rather than going straight to another step."""
+    file: str | None
 
 
 class Receipt(NamedTuple):
@@ -49,6 +50,7 @@ class Receipt(NamedTuple):
 
     offset: int
     size: int
+    file: str | None
 
 
 class Workers(NamedTuple):
@@ -120,13 +122,15 @@ class Lane:
             offset = self._workers.spill.seek(0, os.SEEK_END)
             self._workers.spill.write(element.value.data)
             self._workers.spill.flush()
-        return element._replace(value=Receipt(offset, len(element.value.data)))
+        return element._replace(value=Receipt(offset, len(element.value.data), element.value.file))
 
     def _redeem(self, element: Element) -> Element:
         if not isinstance(element.value, Receipt):
             return element
         self._workers.spill.seek(element.value.offset)
-        return element._replace(value=Packed(self._workers.spill.read(element.value.size), True))
+        return element._replace(
+            value=Packed(self._workers.spill.read(element.value.size), True, None)
+        )
 
 
 def _weight(element: Element) -> int:
@@ -147,7 +151,9 @@ def _pack(element: Element) -> Element:
     value = element.value
     if not isinstance(value, Part | Transcript | Side):
         return element
-    return element._replace(value=Packed(pickle.dumps(value, 5), not isinstance(value, Transcript)))
+    return element._replace(
+        value=Packed(pickle.dumps(value, 5), not isinstance(value, Transcript), value.file)
+    )
 
 
 def _unpack(element: Element) -> Element:
