@@ -5,9 +5,9 @@ import os
 import re
 from collections.abc import Sequence
 
-from whosaid import settings, text
-from whosaid.api.evaluate import INPUT_OPTIONS, names, plan
-from whosaid.metrics import METRICS
+from whosaid import text
+from whosaid.api.options import OPTIONS, names, plan
+from whosaid.metrics import METRICS, SETTINGS
 from whosaid.model.problems import UsageError
 from whosaid.scoring.plan import Corpus
 from whosaid.settings import PROTOCOLS, Settings
@@ -27,16 +27,12 @@ def add_scoring_arguments(parser: argparse.ArgumentParser) -> None:
     add("--replacements", metavar="FILE", help="your own equivalences, applied to both sides")
     add("--metrics", metavar="A,B", help=f"of {', '.join(METRICS)} (default: cpwer,wer)")
     add("--unit", metavar="UNIT", help="word (default) or char")
-    add("--tcp-collar", metavar="SECONDS", help="tcpWER's tolerance (default: 5)")
-    add("--der-collar", metavar="SECONDS", help="unscored on each side of a boundary (default: 0)")
-    add("--skip-overlap", action="store_true", default=None, help="leave overlap out of DER")
-    add("--max-gap", metavar="SECONDS", help="pause to bridge for DER (default: 0.25, words only)")
-    add(
-        "--bridge-only-silence",
-        action="store_true",
-        default=None,
-        help="bridge a pause only if nobody else speaks in it",
-    )
+    for name, setting in SETTINGS.items():
+        flag = f"--{name.replace('_', '-')}"
+        if setting.default is False:
+            add(flag, action="store_true", default=None, help=setting.help)
+        else:
+            add(flag, metavar=setting.metavar, help=setting.help)
 
     add = parser.add_argument_group("inputs").add_argument
     add("--uem", metavar="FILE", help="the regions to score")
@@ -45,11 +41,13 @@ def add_scoring_arguments(parser: argparse.ArgumentParser) -> None:
     add("--group-pattern", metavar="REGEX", help="finds a session's group in its id")
     add("--format", metavar="NAME", help="the hypotheses' format (default: told from the content)")
     add("--reference-format", metavar="NAME", help="the same for the reference")
+    add("--columns", metavar="FIELD=NAME,...", help="which column of a table holds what")
+    add("--reference-columns", metavar="FIELD=NAME,...", help="the same for the reference")
     add("--corpus", metavar="NAME", help="the corpus's name in the results")
 
 
 def plan_from(args: argparse.Namespace) -> tuple[Corpus, Settings]:
-    options = {name: getattr(args, name) for name in (*settings.NAMES, *INPUT_OPTIONS)}
+    options = {name: getattr(args, name) for name in OPTIONS}
     return plan(args.reference, _systems(args.hypotheses, args.reference), options)
 
 

@@ -11,25 +11,43 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from whosaid.api.cpwer import CpWER as CpWER
     from whosaid.api.cpwer import cpwer as cpwer
+    from whosaid.api.cpwer_result import CpWER as CpWER
+    from whosaid.api.der import DER as DER
     from whosaid.api.der import der as der
+    from whosaid.api.evaluate import Results as Results
     from whosaid.api.evaluate import evaluate as evaluate
     from whosaid.api.show import show as show
     from whosaid.api.sweep import sweep as sweep
     from whosaid.model.problems import WhosaidError as WhosaidError
-    from whosaid.results.tables import Results as Results
+    from whosaid.results.comparison import compare as compare
+    from whosaid.results.gate import Limits as Limits
+    from whosaid.results.gate import check as check
+    from whosaid.results.history import History as History
+    from whosaid.results.run import Run as Run
+    from whosaid.scoring.plan import Corpus as Corpus
+    from whosaid.scoring.plan import Source as Source
+    from whosaid.settings import Settings as Settings
 
 # Imported on first use, so that `whosaid --help` and a worker's start stay quick.
 _PUBLIC = {
-    "CpWER": "api.cpwer",
-    "Results": "results.tables",
-    "WhosaidError": "model.problems",
     "cpwer": "api.cpwer",
+    "CpWER": "api.cpwer_result",
     "der": "api.der",
+    "DER": "api.der",
     "evaluate": "api.evaluate",
+    "Results": "api.evaluate",
     "show": "api.show",
     "sweep": "api.sweep",
+    "WhosaidError": "model.problems",
+    "compare": "results.comparison",
+    "check": "results.gate",
+    "Limits": "results.gate",
+    "History": "results.history",
+    "Run": "results.run",
+    "Corpus": "scoring.plan",
+    "Source": "scoring.plan",
+    "Settings": "settings",
 }
 __all__ = list(_PUBLIC)
 

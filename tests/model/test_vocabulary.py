@@ -10,7 +10,7 @@ TEXTS = st.lists(st.text("aaaaaaaaab \0\t\x1f\x85\u3000é語\ud800\xff", max_siz
 
 def assert_numbers_the_words(texts):
     encoded = encode(texts)
-    vocabulary = encoded.vocabulary()
+    vocabulary = encoded.vocabulary
     assert [vocabulary[id] for id in encoded.ids] == " ".join(texts).split()
     assert len(vocabulary) == len(set(vocabulary))
     assert encoded.sizes.tolist() == [len(text.split()) for text in texts]

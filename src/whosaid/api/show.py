@@ -1,21 +1,24 @@
 """`whosaid.show`: where one or two systems go wrong, word by word."""
 
 import os
+import sys
 from dataclasses import replace
-from typing import Any
+from typing import Unpack
 
-from whosaid.api.evaluate import plan, warn
+from whosaid.api.evaluate import raise_first_error, results_of, warn
+from whosaid.api.options import OPTIONS, Options, plan, with_keywords
 from whosaid.metrics.alignment.scope import align
-from whosaid.metrics.comparison import Comparison
-from whosaid.model.problems import InputError, UsageError, unknown
+from whosaid.model.problems import UsageError, unknown
 from whosaid.report.alignment.view import View, view_of
 from whosaid.results.schema import Row
-from whosaid.results.tables import Results
 from whosaid.scoring import flow
+from whosaid.scoring.batching import Matched
+from whosaid.scoring.gathering import gather
 from whosaid.scoring.plan import Corpus
 from whosaid.settings import Settings
 
 
+@with_keywords([name for name in OPTIONS if name != "metrics"])
 def show(
     reference: object,
     hypothesis: object,
@@ -23,7 +26,7 @@ def show(
     *,
     session: str | None = None,
     speaker: str | None = None,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> View:
     """A session's or a person's errors word by word; with neither named, a corpus's worst places.
 
@@ -54,25 +57,28 @@ def look_into(
     if len(corpus.systems) > 2:
         raise UsageError(f"show takes one hypothesis or two, not {len(corpus.systems)}")
     settings = replace(settings, metrics=("cpwer", "breakdown"))
-    elements = flow.gathered(corpus, settings)
+    batches = flow.matched(corpus, settings, least_batches=sys.maxsize)  # One for each session.
     if session is not None:
-        known = sorted({str(e.session) for e in elements if not flow.rides_along(e)})
-        if known and session not in known:
-            raise UsageError(unknown("session", session, known))
-        elements = [e for e in elements if e.session in (None, session)]
-
-    groups = list(flow.joined(elements, settings))
-    rows = flow.scored(groups, settings)
-    for row in rows["problems"]:
-        if row["severity"] == "error":
-            raise InputError(row["cause"], row["file"], row["line"])
+        batches = _of_session(batches, session)
+    pairs = list(flow.paired(map(gather, batches), settings))
+    results = results_of(pairs, settings)
+    problems = [
+        row
+        for row in results.each_row("problems")
+        if not session or row["session"] in (None, session)
+    ]
+    raise_first_error(problems)
     comparisons = {
-        (str(hyp.session), str(hyp.system)): Comparison(
-            ref.value.streams, hyp.value.streams, settings
-        )
-        for ref, hyp in (group for group in groups if len(group) == 2)
+        (pair.own.batch.sessions[0], str(pair.own.batch.side.system)): comparison
+        for pair in pairs
+        if (comparison := pair.comparison(settings))
     }
-    results = Results(rows)
-    systems = [row["system"] for row in results.rows("corpora")]
-    alignment = align(comparisons, systems, rows["sessions"], rows["speakers"], speaker)
-    return view_of(alignment, results), rows["problems"]
+    rows = results.rows("sessions"), results.rows("speakers")
+    return view_of(align(comparisons, list(corpus.systems), *rows, speaker), results), problems
+
+
+def _of_session(batches: list[Matched], session: str) -> list[Matched]:
+    known = sorted({id for one in batches for id in one.batch.sessions})
+    if known and session not in known:
+        raise UsageError(unknown("session", session, known))
+    return [one for one in batches if all(id == session for id in one.batch.sessions)]

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Unpack
 
-from whosaid.api.evaluate import plan, results_of, warn
+from whosaid.api.evaluate import Results, results_of, warn
+from whosaid.api.options import OPTIONS, Options, plan, with_keywords
 from whosaid.report.sweep import tables
 from whosaid.results.schema import Row
-from whosaid.results.tables import Results
 from whosaid.scoring import flow
+from whosaid.scoring.counting import Pair
 from whosaid.scoring.plan import Corpus
 from whosaid.settings import MOVES, Settings
 
@@ -39,7 +40,8 @@ class Sweep:
         return "\n".join(table.as_html() for table in tables(self.rows))
 
 
-def sweep(reference: object, hypotheses: object, **options: Any) -> Sweep:
+@with_keywords(OPTIONS)
+def sweep(reference: object, hypotheses: object, **options: Unpack[Options]) -> Sweep:
     """Score as `evaluate` does, with DER beside cpWER, then again as each setting varies."""
     swept = sweep_corpus(*plan(reference, hypotheses, options))
     warn(swept.given.rows("problems"))
@@ -48,8 +50,8 @@ def sweep(reference: object, hypotheses: object, **options: Any) -> Sweep:
 
 def sweep_corpus(corpus: Corpus, settings: Settings) -> Sweep:
     settings = replace(settings, extras=("der",))
-    transcripts = flow.gathered(corpus, settings)
-    pairs = list(flow.joined(transcripts, settings))
+    transcripts = list(flow.gathered(corpus, settings))
+    pairs = list(flow.paired(transcripts, settings))
     given = results_of(pairs, settings)
     scored = [row for row in given.rows("corpora") if row["status"] == "ok"]
     rows = [_about(None, settings) | row for row in scored]
@@ -58,8 +60,8 @@ def sweep_corpus(corpus: Corpus, settings: Settings) -> Sweep:
         if not any(row.get(metric) is not None for row in scored for metric in metrics):
             continue
         for value in values:
-            changed = replace(settings, **{name: value})
-            again = flow.joined(transcripts, changed) if name == "normalizer" else pairs
+            changed = settings.changed(**{name: value})
+            again = flow.paired(transcripts, changed) if name == "normalizer" else pairs
             found = results_of(_asking_for(metrics, again), changed).rows("corpora")
             moved = {row["system"]: row for row in found if row["status"] == "ok"}
             for row in scored:
@@ -70,14 +72,12 @@ def sweep_corpus(corpus: Corpus, settings: Settings) -> Sweep:
     return Sweep(given, rows)
 
 
-def _asking_for(metrics: Sequence[str], pairs: Iterable[flow.Group]) -> Iterator[flow.Group]:
+def _asking_for(metrics: Sequence[str], pairs: Iterable[Pair]) -> Iterator[Pair]:
     """The pairs with only those of their metrics that need computing again."""
-    for *others, last in pairs:
-        if others:
-            brief = last.value.brief
-            wanted = tuple(name for name in brief.metrics if name in metrics) or brief.metrics[:1]
-            last = last._replace(value=last.value._replace(brief=brief._replace(metrics=wanted)))
-        yield [*others, last]
+    for pair in pairs:
+        batch = pair.own.batch
+        wanted = tuple(name for name in batch.metrics if name in metrics)
+        yield replace(pair, own=replace(pair.own, batch=replace(batch, metrics=wanted)))
 
 
 def _about(setting: str | None, settings: Settings) -> Row:

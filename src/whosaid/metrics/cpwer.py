@@ -24,7 +24,7 @@ def edits(comparison: Comparison) -> list[Editops]:
 
 def count(comparison: Comparison) -> Tally:
     mapping = partners(comparison)
-    substitutions, deletions, insertions = _split(comparison.once(edits))
+    substitutions, deletions, insertions = split(comparison.once(edits))
     extra = comparison.extra_words(mapping)
     counts = {
         "cp_errors": ByStream(substitutions + deletions + insertions, extra),
@@ -35,7 +35,7 @@ def count(comparison: Comparison) -> Tally:
     return Tally(by_stream=counts, partners=mapping)
 
 
-def _split(alignments: Sequence[Editops]) -> tuple[Ints, Ints, Ints]:
+def split(alignments: Sequence[Editops]) -> tuple[Ints, Ints, Ints]:
     """Substitutions, deletions and insertions, from the number of words that each one matches."""
     sizes = [
         (len(one), one.src_len, one.dest_len, sum([b.size for b in one.as_matching_blocks()]))

@@ -50,7 +50,11 @@ def pair_off(
         for _ in range(ROUNDS):
             a, b = left[:-1], left[1:]
             gap = place[b] - place[a]
-            fits = (kind[a] == kind[b]) & ((a < split) != (b < split)) & (gap <= limit[np.minimum(a, b)])
+            fits = (
+                (kind[a] == kind[b])
+                & ((a < split) != (b < split))
+                & (gap <= limit[np.minimum(a, b)])
+            )
             if not fits.any():
                 break
             chosen = _narrowest(np.where(fits, gap, np.inf))

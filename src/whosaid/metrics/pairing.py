@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from whosaid.metrics.assignment import Grid, assign
 from whosaid.metrics.comparison import Comparison
 from whosaid.model.machine import cores
-from whosaid.model.ragged import Ints, sizes_of, sums
+from whosaid.model.ragged import NOWHERE, Ints, sizes_of, sums
 
 FEW_WORDS = 1_000
 """Up to this many in a session, trying every pair is quicker than ruling pairs out."""
@@ -56,6 +56,23 @@ def best_pairing(comparison: Comparison) -> Pairing:
             partners[a + row] = c + column
             errors[session] += cell
     return Pairing(partners, errors)
+
+
+def best_pairs(
+    references: Sequence[Sequence[str]], hypotheses: Sequence[Sequence[str]]
+) -> tuple[list[int], int]:
+    """The same for one short session, whose words are not worth numbering: partners and errors.
+
+    >>> best_pairs([["to", "be"], ["or"]], [["to", "bee"]])
+    ([0, -1], 2)
+    """
+    exact = Levenshtein.distance
+    cells = [[exact(r, h) - len(r) - len(h) for h in hypotheses] for r in references]
+    partners, errors = [NOWHERE] * len(references), sum(map(len, [*references, *hypotheses]))
+    for row, column in assign(cells):
+        partners[row] = column
+        errors += cells[row][column]
+    return partners, errors
 
 
 def _pair_long_streams(

@@ -39,7 +39,9 @@ def _envelopes(side: TimedWords) -> tuple[Floats, Floats]:
 
 
 @_compiled
-def savings(reference: TimedWords, hypothesis: TimedWords, row_bounds: Ints, row_first: Ints) -> Ints:
+def savings(
+    reference: TimedWords, hypothesis: TimedWords, row_bounds: Ints, row_first: Ints
+) -> Ints:
     """For each cell of a `Grid`, the errors that aligning its streams saves over leaving both unpaired.
 
     A match saves 2 and a substitution 1. Only the cells that can overlap in time are visited.

@@ -47,9 +47,14 @@ def timelines(comparison: Comparison) -> list[Timeline]:
 def overlay(
     reference: Speech, hypothesis: Speech, regions: Regions | None, settings: Values
 ) -> Timeline:
-    written = reference.spans.lasting()
+    gap, only_silence = MAX_GAP.among(settings), ONLY_SILENCE.among(settings)
+    if reference.only_words or reference.is_word.any():
+        # Words are joined as a hypothesis's are, so that a file scores 0 against itself.
+        written = reference.bridged(gap, only_silence=only_silence)
+    else:
+        written = reference.spans.lasting()
     ref = written.merged()
-    hyp = hypothesis.bridged(MAX_GAP.among(settings), only_silence=ONLY_SILENCE.among(settings))
+    hyp = hypothesis.bridged(gap, only_silence=only_silence)
     collar = COLLAR.among(settings)
     boundaries = np.append(written.start, written.end) if collar else np.empty(0)
     uem = np.array(regions or (), float).reshape(-1, 2).T

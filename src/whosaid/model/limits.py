@@ -1,7 +1,5 @@
 """Limits on input, far above real use. Past one, whosaid refuses rather than hangs."""
 
-from whosaid.model.problems import InputError
-
 FILE_BYTES = 512 * 2**20
 """One file, unpacked."""
 
@@ -16,10 +14,10 @@ SECONDS = 1e10
 """The size of a time. Epoch seconds fit."""
 
 
-def check_session(
-    words: int, speakers: int, is_reference: bool, place: str, file: str | None = None
-) -> None:
+def exceeded(words: int, speakers: int, is_reference: bool) -> str | None:
+    """What one side of a session has too much of, if anything."""
     most = REFERENCE_SPEAKERS if is_reference else HYPOTHESIS_SPEAKERS
     for size, limit, what in ((words, SESSION_WORDS, "words"), (speakers, most, "speakers")):
         if size > limit:
-            raise InputError(f"{place} has over {limit:,} {what}, which is the limit", file)
+            return f"has over {limit:,} {what}, which is the limit"
+    return None

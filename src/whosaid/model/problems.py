@@ -35,6 +35,11 @@ class Problem(NamedTuple):
     file: str | None = None
     line: int | None = None
 
+    def as_stored(self) -> "Problem":
+        """Without credentials, and in text that Parquet can hold."""
+        file = self.file and storable(redact(self.file))
+        return self._replace(file=file, cause=storable(redact(self.cause)))
+
     def __str__(self) -> str:
         if self.file is None:
             return redact(self.cause)

@@ -62,6 +62,8 @@ class Speech(NamedTuple):
     speakers: list[str | None]
     spans: Spans
     is_word: NDArray[np.bool_]
+    only_words: bool = False
+    """Whether every segment is one word, even if its format does not say so."""
 
     @classmethod
     def of(cls, segments: Sequence[Segment]) -> "Speech":
@@ -70,7 +72,8 @@ class Speech(NamedTuple):
             timed = [word for segment in timed for word in segment.words()]
         columns = ([*map(attrgetter(name), timed)] for name in ("speaker", "start", "end"))
         is_word = np.array([segment.is_word for segment in timed], bool)
-        return cls.of_columns(*columns)._replace(is_word=is_word)
+        only_words = all(s.text and " " not in s.text.strip() for s in timed)
+        return cls.of_columns(*columns)._replace(is_word=is_word, only_words=only_words)
 
     @classmethod
     def of_columns(
@@ -82,7 +85,13 @@ class Speech(NamedTuple):
             np.fromiter(starts, float, len(names)),
             np.fromiter(ends, float, len(names)),
         )
-        return cls(list(numbers), spans, np.zeros(len(names), bool))
+        speakers = list(numbers)
+        if (spans.start[1:] < spans.start[:-1]).any():
+            in_time = spans.speaker[spans.start.argsort(kind="stable")]
+            order = list(dict.fromkeys(in_time.tolist()))
+            speakers = [speakers[number] for number in order]
+            spans = spans._replace(speaker=np.argsort(order)[spans.speaker])
+        return cls(speakers, spans, np.zeros(len(names), bool))
 
     def bridged(self, max_gap: float | None, *, only_silence: bool = False) -> Spans:
         """A hypothesis's segments: words are always bridged, longer spans only if that is set."""

@@ -6,7 +6,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from whosaid.model.ragged import Floats, Ints, Mask, bounds_of, owners, ranges, sizes_of, spans_of
+from whosaid.model.ragged import (
+    Floats,
+    Ints,
+    Mask,
+    bounds_of,
+    owners,
+    ranges,
+    sizes_of,
+    spans_of,
+    sums,
+)
 from whosaid.model.segments import NO_SPEAKER, Segment
 from whosaid.model.speech import Speech
 
@@ -55,6 +65,11 @@ class Streams:
     def unlabelled(self) -> Mask:
         """Which streams have no speaker."""
         return np.array([speaker is None for speaker in self.speakers], bool)
+
+    @cached_property
+    def unlabelled_words(self) -> Ints:
+        """Each session's number of words with no speaker."""
+        return sums(self.lengths * self.unlabelled, self.session_streams)
 
     @cached_property
     def start(self) -> Floats:

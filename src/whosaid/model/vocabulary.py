@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from whosaid.model.ragged import ranges
+
 # A word of up to 8 bytes is its own 64-bit key, padded with 0xFF, which UTF-8 never uses.
 _PADDING = np.array([2**64 - 256**size for size in range(9)], np.uint64)
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)
@@ -14,24 +16,16 @@ _SCATTER = np.uint64(0x9E3779B97F4A7C15)
 class Encoded(NamedTuple):
     ids: NDArray[np.uint32]
     """Every word's id. The commonest get the lowest, which rapidfuzz looks up fastest."""
-    sizes: NDArray[np.int32]
+    sizes: NDArray[np.intp]
     """The number of words in each text."""
-    data: NDArray[np.uint8]
-    starts: NDArray[np.intp]
-    ends: NDArray[np.intp]
-    """Where in `data` each id is spelled."""
-
-    def vocabulary(self) -> list[str]:
-        sizes = self.ends - self.starts + 1  # With the space that follows.
-        at = np.arange(sizes.sum()) + (self.starts + sizes - sizes.cumsum()).repeat(sizes)
-        return str(self.data.take(at).tobytes(), errors="surrogatepass").split()
+    vocabulary: list[str]
 
 
 def encode(texts: Sequence[str]) -> Encoded:
     """Split texts as `str.split` does, and number their words.
 
     >>> encoded = encode(["to be", "", "or\\tnot to"])
-    >>> encoded.sizes.tolist(), [encoded.vocabulary()[id] for id in encoded.ids]
+    >>> encoded.sizes.tolist(), [encoded.vocabulary[id] for id in encoded.ids]
     ([2, 0, 3], ['to', 'be', 'or', 'not', 'to'])
     """
     joined = " ".join(texts)
@@ -69,9 +63,10 @@ def encode(texts: Sequence[str]) -> Encoded:
     distinct = distinct[(-counts[distinct]).argsort()]
     ids = np.empty(len(counts), np.uint32)
     ids[distinct] = np.arange(len(distinct))
-    sizes = starts.searchsorted(text_ends).astype(np.int32)
+    sizes = starts.searchsorted(text_ends)
     sizes[1:] -= sizes[:-1].copy()
-    return Encoded(ids.take(places), sizes, octets, starts[distinct], ends[distinct])
+    spelled_out = octets.take(ranges(starts[distinct], lengths[distinct] + 1)).tobytes()
+    return Encoded(ids.take(places), sizes, str(spelled_out, errors="surrogatepass").split())
 
 
 def only_plain_spaces(text: str) -> bool:

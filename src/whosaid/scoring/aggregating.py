@@ -1,103 +1,113 @@
-"""Step 7: add up one corpus's sessions, and lay everything out as the tables' rows."""
+"""Add up each side's batches. The sums are small; the detail rows can wait in files."""
 
-import hashlib
-import json
+import math
+import os
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from fractions import Fraction
 
-from whosaid.metrics.comparison import Tally
-from whosaid.metrics.slices import UNKNOWN
-from whosaid.model.problems import Problem, redact, storable
-from whosaid.model.speech import Regions
-from whosaid.results.pooling import pool, with_rates
-from whosaid.results.schema import TABLES, Row, Rows
-from whosaid.scoring.counting import Score
-from whosaid.scoring.plan import extract
-from whosaid.settings import Settings
+import msgspec
 
+from whosaid import files
+from whosaid.metrics.metric import Slices
+from whosaid.model.problems import OutputError
+from whosaid.results.schema import COUNTS, Columns
+from whosaid.scoring.counting import Scored
+from whosaid.scoring.matching import Remark
+from whosaid.scoring.plan import Side
 
-class Outline(NamedTuple):
-    """What the steps that see a whole corpus need to know of it."""
-
-    locations: dict[str | None, str]
-    """Where each system's hypothesis is, and under None the reference."""
-    options: dict[str, dict[str, str]]
-    """For each system, the input options that repeat its score on the command line."""
-    group_pattern: str | None
-    uem: str | None
-    regions: dict[str, Regions]
+Counts = Mapping[str, int | Fraction]
+"""Seconds are exact fractions, so that no sum depends on how the sessions were batched."""
 
 
-def aggregate(
-    corpus: str,
-    outline: Outline,
-    scores: Mapping[str, Mapping[str, Score]],
-    problems: Iterable[tuple[str | None, str | None, Problem]],
-    settings: Settings,
-) -> Rows:
-    """`scores` is by system and session; each problem comes with its system and session."""
-    rows: Rows = {table: [] for table in ("corpora", "sessions", "speakers", "slices", "roster")}
-    # A set, since a step may run twice; sorted, so that no runner's order shows.
-    distinct = sorted(set(problems), key=lambda item: [str(x or "") for x in (*item[:2], *item[2])])
-    rows["problems"] = [_problem_row(corpus, *item) for item in distinct]
-    failed = {system for system, _, problem in distinct if problem.severity == "error"}
-    signature = settings.signature
+class Details(msgspec.Struct, frozen=True):
+    """What one side of a batch adds to the detail tables and to the corpus's digest."""
 
-    for system in filter(None, outline.locations):
-        key: Row = {"corpus": corpus, "system": system, "signature": signature}
-        origin = {
-            "reference_path": _safe(outline.locations[None]),
-            "hypothesis_path": _safe(outline.locations[system]),
-            "input_options": json.dumps({k: _safe(v) for k, v in outline.options[system].items()}),
+    sessions: Sequence[str]
+    digests: Sequence[bytes]
+    problems: Sequence[Remark]
+    tables: dict[str, Columns]
+
+    def load(self) -> "Details":
+        return self
+
+
+@dataclass(frozen=True)
+class StagedDetails:
+    """Details that the worker which made them has put in a file."""
+
+    url: str
+
+    @classmethod
+    def write(cls, details: Details, folder: str) -> "StagedDetails":
+        staged = cls(f"{folder}/{os.urandom(8).hex()}")
+        files.write_bytes(staged.url, msgspec.msgpack.encode(details))
+        return staged
+
+    def load(self) -> Details:
+        with files.explained(self.url, OutputError):
+            fs, path = files.locate(self.url)
+            return msgspec.msgpack.decode(fs.cat_file(path), type=Details)
+
+
+@dataclass(frozen=True)
+class Totals:
+    """One side's sums over some of its batches, or over all."""
+
+    side: Side
+    failed: bool
+    headline: str | None
+    counts: Counts | None
+    """None until a batch has been scored."""
+    slices: Slices
+    details: Sequence[tuple[int, Details | StagedDetails]]
+    """Each with the number of its batch."""
+
+
+def totals_of(scored: Scored, staging: str | None = None) -> Totals:
+    """One batch's sums. Its details go to a file in the folder `staging`, if one is given."""
+    batch, counts = scored.batch, None
+    if sessions := scored.tables.get("sessions"):
+        counts = {
+            name: sum(values) if COUNTS[name] is int else _exact_sum(values)
+            for name, values in sessions.items()
+            if name in COUNTS and None not in values
         }
-        if failed & {None, system}:
-            rows["corpora"].append(key | origin | {"status": "failed"})
-            continue
-        scored = dict(sorted(scores[system].items()))
-        key["reference_digest"] = _digest({id: s.reference_digest for id, s in scored.items()})
-        for session, (_, tally, *_) in scored.items():
-            place = key | {"session": session}
-            group = extract(outline.group_pattern, session) if outline.group_pattern else None
-            about = {"group": group, "missing": bool(tally.counts["missing_sessions"])}
-            rows["sessions"].append(place | about | with_rates(tally.counts))
-            rows["speakers"] += [place | with_rates(row) for row in tally.speakers]
-            rows["roster"] += [place | row for row in tally.roster]
-        rows["slices"] += [key | row for row in _slices([s.tally for s in scored.values()])]
-        origin |= {
-            "status": "ok",
-            "headline": next(iter(scored.values())).headline,
-            "hypothesis_digest": _digest({id: s.hypothesis_digest for id, s in scored.items()}),
-        }
-        rows["corpora"].append(key | origin | pool([s.tally.counts for s in scored.values()]))
-    return rows
+    problems = [(session, problem.as_stored()) for session, problem in batch.problems]
+    details = Details(batch.sessions, batch.digests, problems, scored.tables)
+    kept: list[tuple[int, Details | StagedDetails]] = []
+    if batch.sessions or problems:
+        kept.append((batch.number, StagedDetails.write(details, staging) if staging else details))
+    return Totals(batch.side, batch.failed, batch.headline, counts, scored.slices, kept)
 
 
-def _slices(tallies: Sequence[Tally]) -> list[Row]:
-    """A session that a slicing cannot cut goes whole into "unknown", so that each one adds up."""
-    slicings = {row["slicing"] for tally in tallies for row in tally.slices}
-    parts: dict[tuple[str, str], list[Row]] = {}
-    for tally in tallies:
-        for row in tally.slices:
-            parts.setdefault((row["slicing"], row["slice"]), []).append(row)
-        for slicing in slicings - {row["slicing"] for row in tally.slices}:
-            whole = {name: n for name, n in tally.counts.items() if name in TABLES["slices"]}
-            if any(whole.values()):
-                parts.setdefault((slicing, UNKNOWN), []).append(whole)
-    return [
-        {"slicing": slicing, "slice": name} | pool(rows)
-        for (slicing, name), rows in sorted(parts.items())
-    ]
+def add_up(parts: Iterable[Totals]) -> Totals:
+    """The sum of one side's totals, in any order and grouping."""
+    listed = list(parts)
+    counted = [one.counts for one in listed if one.counts is not None]
+    slices: dict[tuple[str, str], Counter[str]] = {}
+    for one in listed:
+        for key, counts in one.slices.items():
+            slices.setdefault(key, Counter()).update(counts)
+    # A count that some session lacks has no sum.
+    names = [name for name in COUNTS if all(name in counts for counts in counted)]
+    return Totals(
+        side=listed[0].side,
+        failed=any(one.failed for one in listed),
+        headline=next((one.headline for one in listed if one.headline), None),
+        counts={name: sum(counts[name] for counts in counted) for name in names}
+        if counted
+        else None,
+        slices={key: dict(counts) for key, counts in slices.items()},
+        details=[details for one in listed for details in one.details],
+    )
 
 
-def _problem_row(corpus: str, system: str | None, session: str | None, problem: Problem) -> Row:
-    place = {"corpus": corpus, "system": system, "session": session}
-    return place | problem._asdict() | {"file": _safe(problem.file), "cause": _safe(problem.cause)}
-
-
-def _safe(text: str | None) -> str | None:
-    return text and storable(redact(text))
-
-
-def _digest(sessions: Mapping[str, bytes]) -> str:
-    content = b"".join(id.encode() + b"\0" + digest for id, digest in sessions.items())
-    return hashlib.sha256(content).hexdigest()[:16]
+def _exact_sum(values: Sequence[float]) -> Fraction:
+    total = Fraction()
+    rest = list(values)
+    while rounded := math.fsum(rest):  # Each round takes what the one before it rounded off.
+        total += Fraction(rounded)
+        rest.append(-rounded)
+    return total

@@ -1,57 +1,111 @@
-"""Step 5: join each speaker's words into one stream."""
+"""Join each speaker's words into one stream."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import compress, count
 
 import numpy as np
 
 from whosaid.model import limits
+from whosaid.model.problems import Problem
+from whosaid.model.ragged import Ints, bounds_of, owners, sizes_of, sums
+from whosaid.model.segments import Segments
 from whosaid.model.streams import Streams
-from whosaid.model.vocabulary import content_order, encode
-from whosaid.scoring.gathering import Brief, Transcript
+from whosaid.model.vocabulary import Encoded, content_order, encode
+from whosaid.scoring.batching import Batch
+from whosaid.scoring.gathering import Transcripts
+from whosaid.scoring.matching import Remark
 from whosaid.settings import Settings
 
 
-class Side(NamedTuple):
-    """The reference or one hypothesis of a session, ready to be scored."""
+@dataclass(frozen=True)
+class Concatenated:
+    """One side of a batch, ready to be scored."""
 
-    brief: Brief
-    file: str | None
-    streams: Streams
-    digest: bytes
+    batch: Batch
+    streams: Streams | None
+    """None if the batch has failed or has no session."""
 
 
-def concatenate(transcript: Transcript, settings: Settings) -> Side:
-    brief = transcript.brief
-    # Without a label or a word, as in a response to silence, there is no stream.
-    segments = [s for s in transcript.segments if s.speaker is not None or (s.text or "").strip()]
-    texts = [segment.text or "" for segment in segments]
-    if settings.unit == "char":
-        texts = [" ".join(text) for text in texts]
+def concatenate(transcripts: Transcripts, settings: Settings) -> Concatenated:
+    batch, segments, bounds = transcripts.batch, transcripts.segments, transcripts.bounds
+    if batch.failed or not batch.sessions:
+        return Concatenated(batch, None)
+    texts = in_units(transcripts.texts, batch.side.settings or settings)
     names = [segment.speaker for segment in segments]
-    said: dict[str | None, list[str]] = defaultdict(list)
-    for name, text in zip(names, texts, strict=True):
-        said[name].append(text)
+    if None in names:  # Without a label or a word, as in a response to silence, there is no stream.
+        kept = [n is not None or bool(text.strip()) for n, text in zip(names, texts, strict=True)]
+        names, texts = list(compress(names, kept)), list(compress(texts, kept))
+        segments, bounds = Segments(compress(segments, kept)), bounds_of(sums(kept, bounds))
     encoded = encode(texts)
-    place = f"the session {brief.session}"
-    limits.check_session(len(encoded.ids), len(said), brief.is_reference, place, transcript.file)
-
-    # Speakers who say the same stay in the order in which they first speak.
-    heard = list(said)
-    speakers = [heard[at] for at in content_order(list(map(" ".join, said.values())))]
-    numbers = {name: number for number, name in enumerate(speakers)}
-    turn = np.array([segment.turn for segment in segments], np.int32)
-    result = Streams(
-        speakers=speakers,
-        vocabulary=encoded.vocabulary(),
+    speaker, first_segments = _number_streams(names, owners(bounds), texts, encoded)
+    streams = Streams(
+        speakers=list(map(names.__getitem__, first_segments.tolist())),
+        session_streams=bounds_of(
+            np.bincount(owners(bounds)[first_segments], minlength=len(batch.sessions))
+        ),
+        vocabulary=encoded.vocabulary,
         words=encoded.ids,
-        speaker=np.fromiter(map(numbers.__getitem__, names), np.int32, len(names)),
+        segments=segments,
+        session_segments=bounds,
+        speaker=speaker,
         size=encoded.sizes,
-        start=np.array([segment.start for segment in segments], float),
-        end=np.array([segment.end for segment in segments], float),
-        turn=np.where(turn, turn + len(turn), np.arange(len(turn))).astype(np.int32),
-        labels=[segment.labels for segment in segments],
-        speech=transcript.speech,
-        regions=brief.regions,
+        speech=transcripts.speech,
     )
-    return Side(brief, transcript.file, result, transcript.digest)
+    if limits.exceeded(len(streams.words), len(streams.speakers), batch.side.is_reference):
+        sizes = zip(sizes_of(streams.session_words), sizes_of(streams.session_streams), strict=True)
+        batch = batch.adding(p for at, own in enumerate(sizes) for p in batch.over_limits(at, *own))
+    if None in names:
+        batch = batch.adding(_unlabelled(batch, streams))
+    return Concatenated(batch, None if batch.failed else streams)
+
+
+def in_units(texts: list[str], settings: Settings) -> list[str]:
+    """Texts in which whitespace parts what is counted: words, or characters."""
+    return list(map(" ".join, texts)) if settings.unit == "char" else texts
+
+
+def _unlabelled(batch: Batch, streams: Streams) -> Iterator[Remark]:
+    words = sizes_of(streams.session_words)
+    for at in streams.unlabelled_words.nonzero()[0].tolist():
+        cause = (
+            f"{streams.unlabelled_words[at]:,} of {words[at]:,} words in the session "
+            f"{batch.sessions[at]} have no speaker label; they are scored as one stream"
+        )
+        yield batch.sessions[at], Problem("warning", "no_speaker", cause, batch.files[at])
+
+
+def _number_streams(
+    names: Sequence[str | None], session: Ints, texts: Sequence[str], encoded: Encoded
+) -> tuple[Ints, Ints]:
+    """Each segment's stream, and each stream's first segment.
+
+    A session's streams are ordered by their words, and equal ones by who speaks first.
+    """
+    codes: dict[str | None, int] = defaultdict(count().__next__)
+    label = np.fromiter(map(codes.__getitem__, names), np.intp, len(names))
+    _, first, stream = np.unique(session * len(codes) + label, True, True)
+
+    # The first word settles the order of most. A stream without words comes before all others.
+    spoken = encoded.sizes.nonzero()[0]
+    voiced, opening = np.unique(stream[spoken], return_index=True)
+    openers = encoded.ids[bounds_of(encoded.sizes)[spoken[opening]]]
+    alphabet = np.zeros(len(encoded.vocabulary), np.intp)
+    distinct = sorted(set(openers.tolist()), key=encoded.vocabulary.__getitem__)
+    alphabet[distinct] = np.arange(1, len(distinct) + 1)
+    key = session[first] * (len(distinct) + 1)
+    key[voiced] += alphabet[openers]
+
+    order = np.lexsort((first, key))
+    same = (key[order[1:]] == key[order[:-1]]).nonzero()[0]
+    if len(same):
+        tied = np.zeros(len(first), bool)
+        tied[order[same]] = tied[order[same + 1]] = True
+        said: dict[int, list[str]] = defaultdict(list)
+        for at in tied[stream].nonzero()[0].tolist():
+            said[stream[at]].append(texts[at])
+        rank = np.zeros(len(first), np.intp)
+        rank[list(said)] = np.argsort(content_order(list(map(" ".join, said.values()))))
+        order = np.lexsort((rank, key))
+    return order.argsort()[stream], first[order]

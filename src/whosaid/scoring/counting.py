@@ -1,72 +1,166 @@
-"""Step 6: run the metrics on one system's hypothesis of one session."""
+"""Run the metrics on one system's hypothesis of a batch."""
 
-from collections.abc import Iterator
-from importlib import import_module
-from types import ModuleType
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from whosaid.metrics import METRICS
-from whosaid.metrics.comparison import Comparison, Tally
+from whosaid.metrics.comparison import Comparison
+from whosaid.metrics.metric import ByStream, Roster, Slices, Tally
 from whosaid.model.problems import Problem
+from whosaid.model.ragged import NOWHERE, Ints, sizes_of, sums
 from whosaid.model.streams import Streams
-from whosaid.scoring.concatenating import Side
+from whosaid.results.pooling import with_rate_columns
+from whosaid.results.schema import Columns
+from whosaid.scoring.batching import Batch
+from whosaid.scoring.concatenating import Concatenated
+from whosaid.scoring.plan import extract
 from whosaid.settings import Settings
 
 
-class Score(NamedTuple):
-    """One system's counts on one session."""
+@dataclass(frozen=True)
+class Pair:
+    """One side of a batch, and the reference to score it against.
 
-    headline: str
-    tally: Tally
-    reference_digest: bytes
-    hypothesis_digest: bytes
+    There is none for the reference itself, nor for a batch that has failed or has no session.
+    """
 
+    own: Concatenated
+    reference: Streams | None
 
-def metric_module(name: str) -> ModuleType:
-    return import_module(f"whosaid.metrics.{name}")
-
-
-def score(reference: Side, hypothesis: Side, settings: Settings) -> tuple[Score, list[Problem]]:
-    ref, hyp, metrics = reference.streams, hypothesis.streams, hypothesis.brief.metrics
-    tally = Tally()
-    tally.counts = {
-        "sessions": 1,
-        "missing_sessions": int(hypothesis.file is None),
-        "ref_speakers": _speakers(ref),
-        "hyp_speakers": _speakers(hyp),
-        "speaker_count_difference": abs(_speakers(hyp) - _speakers(ref)),
-    }
-    problems: list[Problem] = []
-    if any(METRICS[name].words for name in metrics):
-        tally.counts |= {
-            "ref_words": len(ref.words),
-            "hyp_words": len(hyp.words),
-            "unlabelled_words": _unlabelled_words(hyp),
-        }
-        problems += unlabelled_warnings(reference, hypothesis)
-
-    comparison = Comparison(ref, hyp, settings)
-    for name in METRICS:
-        if name in metrics:
-            metric_module(name).count(comparison, tally)
-    problems += [Problem("warning", *item, hypothesis.file) for item in tally.warnings.items()]
-    return Score(metrics[0], tally, reference.digest, hypothesis.digest), problems
+    def comparison(self, settings: Settings) -> Comparison | None:
+        if self.reference is None or self.own.streams is None:
+            return None
+        values = (self.own.batch.side.settings or settings).values
+        return Comparison(self.reference, self.own.streams, self.own.batch.regions, values)
 
 
-def unlabelled_warnings(*sides: Side) -> Iterator[Problem]:
+@dataclass(frozen=True)
+class Scored:
+    """One side of a batch, with its own columns of `sessions`, `speakers` and `roster`."""
+
+    batch: Batch
+    tables: dict[str, Columns] = field(default_factory=dict)
+    slices: Slices = field(default_factory=dict)
+
+
+def join(sides: Iterable[Concatenated]) -> Iterator[Pair]:
+    """A pair for each side of one batch. The reference must come first."""
+    reference = None
     for side in sides:
-        if words := _unlabelled_words(side.streams):
-            cause = (
-                f"{words:,} of {len(side.streams.words):,} words in the session "
-                f"{side.brief.session} have no speaker label; they are scored as one stream"
-            )
-            yield Problem("warning", "no_speaker", cause, side.file)
+        if side.batch.side.is_reference:
+            reference = side.streams
+            yield Pair(Concatenated(side.batch, None), None)
+        else:
+            yield Pair(side, reference)
 
 
-def _speakers(streams: Streams) -> int:
-    return len(streams.speakers) - (None in streams.numbers)
+def score(pair: Pair, settings: Settings) -> Scored:
+    batch, comparison = pair.own.batch, pair.comparison(settings)
+    if comparison is None:
+        return Scored(batch)
+    tallies = {name: _count(name, comparison) for name in METRICS if name in batch.metrics}
+    by_stream = {name: n for tally in tallies.values() for name, n in tally.by_stream.items()}
+
+    counts = _basic_counts(batch, comparison)
+    for tally in tallies.values():
+        counts |= {name: np.asarray(n).tolist() for name, n in tally.by_session.items()}
+    for name, (of_ref, of_hyp) in by_stream.items():
+        total = sums(of_ref, comparison.reference.session_streams)
+        counts[name] = (total + sums(of_hyp, comparison.hypothesis.session_streams)).tolist()
+    pattern = batch.side.group_pattern
+    about: Columns = {
+        "session": list(batch.sessions),
+        "group": [extract(pattern, id) if pattern else None for id in batch.sessions],
+        "missing": [file is None for file in batch.files],
+    }
+    tables = {"sessions": about | with_rate_columns(counts)}
+    if by_stream or any(tally.partners is not None for tally in tallies.values()):
+        tables["speakers"] = _speakers(batch, comparison, tallies, by_stream)
+
+    slices: Slices = {}
+    for tally in tallies.values():
+        batch = batch.adding(
+            (batch.sessions[at], Problem("warning", kind, cause, batch.files[at]))
+            for at, kind, cause in tally.warnings
+        )
+        slices |= tally.slices
+        if tally.roster:
+            tables["roster"] = _roster(batch, comparison, tally.roster)
+    return Scored(batch, tables, slices)
 
 
-def _unlabelled_words(streams: Streams) -> int:
-    number = streams.numbers.get(None)
-    return 0 if number is None else len(streams.positions[number])
+def speaker_count_difference(true: int, given: int, ref_words: int) -> int | None:
+    """One session's. It is not known if the reference has words, and no speaker for them."""
+    return None if ref_words and given and not true else abs(given - true)
+
+
+def _count(name: str, comparison: Comparison) -> Tally:
+    """A metric's tally. A column that it fills and does not declare would have no place to go."""
+    metric = METRICS[name]
+    tally = metric.count(comparison)
+    filled = {*tally.by_session}, {*tally.by_stream}
+    declared = {*metric.session_counts}, {*metric.speaker_counts}
+    if filled != declared:
+        names = sorted((filled[0] ^ declared[0]) | (filled[1] ^ declared[1]))
+        raise TypeError(f"the metric {name} does not fill as it declares: {', '.join(names)}")
+    return tally
+
+
+def _basic_counts(batch: Batch, comparison: Comparison) -> Columns:
+    reference, hypothesis = comparison.reference, comparison.hypothesis
+    true, given = _speaker_counts(reference), _speaker_counts(hypothesis)
+    words = sizes_of(reference.session_words).tolist()
+    counts: Columns = {
+        "sessions": [1] * len(batch.sessions),
+        "missing_sessions": [int(file is None) for file in batch.files],
+        "ref_speakers": true,
+        "hyp_speakers": given,
+        "speaker_count_difference": list(map(speaker_count_difference, true, given, words)),
+    }
+    if batch.needs_words:
+        counts["ref_words"] = words
+        counts["hyp_words"] = sizes_of(hypothesis.session_words).tolist()
+        counts["unlabelled_words"] = hypothesis.unlabelled_words.tolist()
+    return counts
+
+
+def _speaker_counts(side: Streams) -> list[int]:
+    return list(sums(~side.unlabelled, side.session_streams).tolist())
+
+
+def _speakers(
+    batch: Batch,
+    comparison: Comparison,
+    tallies: Mapping[str, Tally],
+    by_stream: Mapping[str, ByStream],
+) -> Columns:
+    """The rows of the first metric's mapping, with every metric's counts of their two streams."""
+    mappings = {name: t.partners for name, t in tallies.items() if t.partners is not None}
+    nobody = np.full(len(comparison.reference.speakers), NOWHERE)
+    mapped_by, partners = next(iter(mappings.items()), (None, nobody))
+    ref, hyp = comparison.pairs(partners)
+    if by_stream:
+        said, written = comparison.reference.lengths, comparison.hypothesis.lengths
+        words = {"ref_words": ByStream(said, 0 * written), "hyp_words": ByStream(0 * said, written)}
+        by_stream = {**words, **by_stream}
+    counts = {
+        name: (np.append(of_ref, 0)[ref] + np.append(of_hyp, 0)[hyp]).tolist()
+        for name, (of_ref, of_hyp) in by_stream.items()
+    }
+    named = _named(batch, comparison, ref, hyp) | {"mapped_by": [mapped_by] * len(ref)}
+    return named | with_rate_columns(counts)
+
+
+def _roster(batch: Batch, comparison: Comparison, roster: Roster) -> Columns:
+    named = _named(batch, comparison, roster.ref, roster.hyp)
+    return named | {"relation": roster.relation, "words": roster.words.tolist()}
+
+
+def _named(batch: Batch, comparison: Comparison, ref: Ints, hyp: Ints) -> Columns:
+    return {
+        "session": [batch.sessions[at] for at in comparison.session_of(ref, hyp).tolist()],
+        "ref_speaker": comparison.reference.names(ref),
+        "hyp_speaker": comparison.hypothesis.names(hyp),
+    }

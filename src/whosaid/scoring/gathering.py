@@ -1,67 +1,83 @@
-"""Step 3: put one side of a session together from its files, in order, within the UEM."""
+"""Put one side of each session together from its files, in spoken order and within the UEM."""
 
 import hashlib
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import accumulate, chain
 from operator import attrgetter
-from typing import NamedTuple
 
 import numpy as np
 
-from whosaid.metrics import ON_SPEECH
+from whosaid.metrics import METRICS
 from whosaid.model import limits
 from whosaid.model.problems import InputError, Problem
+from whosaid.model.ragged import Ints, bounds_of
 from whosaid.model.segments import Segment, Segments
 from whosaid.model.speech import Regions, Speech
 from whosaid.model.vocabulary import only_plain_spaces
-from whosaid.scoring.copies import refuse_copies
+from whosaid.scoring.batching import Batch, Matched
+from whosaid.scoring.matching import Remark
+from whosaid.scoring.merging import merge
 from whosaid.scoring.reading import Part
 
 
-class Brief(NamedTuple):
-    """How one side of a session is to be scored."""
+@dataclass(frozen=True)
+class Transcripts:
+    """One side of a batch: its scored segments in spoken order, session after session."""
 
-    session: str
-    is_reference: bool
-    metrics: tuple[str, ...]
-    regions: Regions | None
-
-
-class Transcript(NamedTuple):
-    """One side of a session: its scored segments in spoken order."""
-
-    brief: Brief
-    file: str | None
-    """None for a session that the hypothesis lacks."""
+    batch: Batch
     segments: Segments
-    speech: Speech | None
-    digest: bytes
+    texts: list[str]
+    """What is scored of each segment. Normalizing changes these, and not the segments' own."""
+    bounds: Ints
+    """Of each session's segments."""
+    speech: list[Speech]
+    """Each session's, if a metric needs it."""
 
 
-def gather(brief: Brief, parts: Sequence[Part]) -> tuple[Transcript, list[Problem]]:
-    segments, problems = in_order(parts)
-    file = min((part.file for part in parts), default=None)
+def gather(matched: Matched) -> Transcripts:
+    batch, problems = matched.batch, list[Remark]()
+    files = [min([part.file for part in parts], default=None) for parts in matched.parts]
+    spoken: list[list[Segment]] = []
+    scored: list[list[Segment]] = []
+    for id, file, parts, regions in zip(
+        batch.sessions, files, matched.parts, batch.regions, strict=True
+    ):
+        try:
+            segments, found = in_order(parts)
+            kept = segments if regions is None else _touching(segments, regions, file)
+        except InputError as error:
+            segments, kept, found = [], [], [error.problem]
+        if segments and not kept and batch.side.is_reference:
+            cause = f"the UEM leaves nothing of the session {id}; is it in seconds?"
+            found.append(Problem("warning", "empty_uem", cause, file))
+        if found:
+            problems += [(id, problem) for problem in found]
+        spoken.append(segments)
+        scored.append(kept)
+
+    batch = replace(batch, files=files).adding(problems)
+    batch = batch.adding(_too_long(batch, spoken))
+    if batch.failed:
+        return transcripts_of(batch, [[] for _ in scored])
+    batch = replace(batch, digests=list(_digests(batch, spoken)))
+    needs_speech = any(METRICS[name].speech for name in batch.metrics)
+    return transcripts_of(batch, scored, list(map(Speech.of, spoken)) if needs_speech else [])
+
+
+def transcripts_of(
+    batch: Batch, sessions: Sequence[Sequence[Segment]], speech: Sequence[Speech] = ()
+) -> Transcripts:
+    segments = Segments(chain.from_iterable(sessions))
     texts = [segment.text or "" for segment in segments]
-    if sum(map(len, texts)) > limits.SESSION_WORDS:  # Refuse before the costly steps.
-        words = sum(len(text.split(None, limits.SESSION_WORDS)) for text in texts)
-        limits.check_session(words, 0, brief.is_reference, f"the session {brief.session}", file)
-    digest = _digest(segments, texts, brief.regions if brief.is_reference else None)
-    speech = Speech.of(segments) if set(ON_SPEECH) & set(brief.metrics) else None
-    if brief.regions is not None:
-        spoken, segments = segments, _touching(segments, brief.regions, file)
-        if brief.is_reference and spoken and not segments:
-            cause = f"the UEM leaves nothing of the session {brief.session}; is it in seconds?"
-            problems.append(Problem("warning", "empty_uem", cause, file))
-    return Transcript(brief, file, Segments(segments), speech, digest), problems
+    return Transcripts(batch, segments, texts, bounds_of(list(map(len, sessions))), list(speech))
 
 
 def in_order(parts: Sequence[Part]) -> tuple[list[Segment], list[Problem]]:
     """Segments by start time. Ties, and segments without times, keep the files' order."""
-    parts = sorted(parts, key=attrgetter("file"))
-    refuse_copies(parts)
-    segments = list(chain.from_iterable(part.segments for part in parts))
+    segments = merge(parts) if parts else []
     starts = [segment.start for segment in segments]
     if None not in starts:
         return sorted(segments, key=attrgetter("start")), []
@@ -94,14 +110,32 @@ def _touching(segments: Sequence[Segment], regions: Regions, file: str | None) -
     return kept
 
 
-def _digest(segments: Sequence[Segment], texts: list[str], regions: Regions | None) -> bytes:
-    """A hash of what was read, whatever its format. Stored results rely on it: do not change it."""
-    content = " ¶ ".join([segment.speaker or "-" for segment in segments] + texts).strip()
-    if "  " in content or not only_plain_spaces(content.replace("¶", "-")):
-        content = " ".join(content.split())
-    times = [s.start for s in segments] + [s.end for s in segments]
-    times += chain.from_iterable(w for s in segments if s.word_times for w in s.word_times)
-    times += [None, *chain.from_iterable(regions or ())]
+def _too_long(batch: Batch, sessions: Sequence[Sequence[Segment]]) -> Iterator[Remark]:
+    """Refuse a session of too many words now, before the costly stages."""
+    most = limits.SESSION_WORDS
+    if sum([len(s.text) for segments in sessions for s in segments if s.text]) > most:
+        for at, segments in enumerate(sessions):
+            words = sum(len(s.text.split(None, most)) for s in segments if s.text)
+            yield from batch.over_limits(at, words, 0)
+
+
+def _digests(batch: Batch, sessions: Sequence[Sequence[Segment]]) -> Iterator[bytes]:
+    """A hash of each session as it was read. Stored results rely on it: do not change it."""
+    times: list[float | None] = []
+    contents = []
+    for segments, regions in zip(sessions, batch.regions, strict=True):
+        first = len(times)
+        times += [s.start for s in segments] + [s.end for s in segments]
+        times += [time for s in segments if s.word_times for word in s.word_times for time in word]
+        times.append(None)
+        if regions and batch.side.is_reference:
+            times += chain.from_iterable(regions)
+        said = [s.speaker or "-" for s in segments] + [s.text or "" for s in segments]
+        content = " ¶ ".join(said).strip()
+        if "  " in content or not only_plain_spaces(content.replace("¶", "-")):
+            content = " ".join(content.split())
+        contents.append((content.encode(errors="surrogatepass"), first, len(times)))
     seconds = np.array(times, float)
-    microseconds = np.where(seconds == seconds, seconds * 1e6, -1).round().astype("<i8")
-    return hashlib.sha256(content.encode(errors="surrogatepass") + microseconds.tobytes()).digest()
+    microseconds = np.where(seconds == seconds, seconds * 1e6, -1).round().astype("<i8").tobytes()
+    for text, first, last in contents:
+        yield hashlib.sha256(text + microseconds[8 * first : 8 * last]).digest()

@@ -1,60 +1,109 @@
-"""Step 4: normalize a transcript's text, segment by segment or, for single words, turn by turn."""
+"""Normalize the text, segment by segment or, for single words, turn by turn."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
-from itertools import chain
+from itertools import chain, count
 
 from rapidfuzz.distance import Levenshtein
 
 from whosaid import text
-from whosaid.metrics import METRICS
-from whosaid.model.problems import Problem
+from whosaid.model.problems import InputError, Problem
+from whosaid.model.ragged import bounds_of, owners, sizes_of, spans_of
 from whosaid.model.segments import Segment, Segments, turns
-from whosaid.scoring.gathering import Transcript
+from whosaid.scoring.gathering import Transcripts
 from whosaid.settings import Settings
 
-
-def normalize(transcript: Transcript, settings: Settings) -> tuple[Transcript, list[Problem]]:
-    segments, brief = transcript.segments, transcript.brief
-    if not any(METRICS[metric].words for metric in brief.metrics):
-        # The times are in `speech`, so all that the streams need is who is there.
-        silent = [Segment(name, "") for name in dict.fromkeys([s.speaker for s in segments])]
-        return transcript._replace(segments=Segments(silent)), []
-
-    sample = (segment.text or "" for segment in segments[:500])
-    problems = language_doubts(sample, settings, transcript.file) if brief.is_reference else []
-    return transcript._replace(segments=_normalized(segments, settings.normalize)), problems
+SAMPLE_SEGMENTS = 500
+"""A session's language is told from this many."""
 
 
-def language_doubts(texts: Iterable[str], settings: Settings, file: str | None) -> list[Problem]:
-    if settings.normalizer != "english" or not text.english_doubt(" ".join(texts)):
+def normalize(transcripts: Transcripts, settings: Settings) -> Transcripts:
+    batch, texts = transcripts.batch, transcripts.texts
+    settings = batch.side.settings or settings
+    if not batch.needs_words:  # The times are in `speech`, so the streams need only their names.
+        return replace(transcripts, texts=[""] * len(texts))
+    if batch.side.is_reference and _assumes_english(settings):
+        batch = batch.adding(
+            (batch.sessions[at], problem)
+            for at, (a, b) in enumerate(spans_of(transcripts.bounds))
+            for problem in language_doubts(texts[a:b], settings, batch.files[at])
+        )
+    try:
+        return replace(_normalized(transcripts, settings.normalize), batch=batch)
+    except InputError as error:  # From a normalizer of the user's.
+        return replace(transcripts, batch=batch.adding([(None, error.problem)]))
+
+
+def _assumes_english(settings: Settings) -> bool:
+    return settings.normalizer == "english"
+
+
+def language_doubts(texts: Sequence[str], settings: Settings, file: str | None) -> list[Problem]:
+    if not _assumes_english(settings) or not text.english_doubt(" ".join(texts[:SAMPLE_SEGMENTS])):
         return []
     cause = 'the text does not look like English; the normalizer "basic" suits any language'
     return [Problem("warning", "not_english", cause, file)]
 
 
-def _normalized(segments: Segments, normalize: text.Normalizer) -> Segments:
-    # A format of segments may hold word-level output too.
-    all_words = len(segments) > 1 and all(len((s.text or "").split()) < 2 for s in segments)
+def _normalized(transcripts: Transcripts, normalize: text.Normalizer) -> Transcripts:
+    segments, texts = Segments(), list[str]()
+    sizes, turn_numbers, done = sizes_of(transcripts.bounds), count(1), 0
+
+    def add_segments(stop: int) -> None:
+        segments.extend(transcripts.segments[done:stop])
+        raw = transcripts.texts[done:stop]
+        texts.extend(raw if normalize is text.unchanged else [t and normalize(t) for t in raw])
+
+    for session in _with_single_words(transcripts):
+        first, stop = transcripts.bounds[session : session + 2].tolist()
+        add_segments(first)
+        words = _by_turn(transcripts.segments[first:stop], normalize, turn_numbers)
+        segments += words
+        texts += [word.text or "" for word in words]
+        sizes[session], done = len(words), stop
+    add_segments(len(transcripts.texts))
+    return replace(transcripts, segments=segments, texts=texts, bounds=bounds_of(sizes))
+
+
+def _with_single_words(transcripts: Transcripts) -> list[int]:
+    """The sessions that hold word-level output, or words with times of their own."""
+    marked = [at for at, s in enumerate(transcripts.segments) if s.is_word or s.word_times]
+    found = set(owners(transcripts.bounds)[marked].tolist()) if marked else set()
+    texts = transcripts.texts
+    found.update(
+        at
+        for at, (a, b) in enumerate(spans_of(transcripts.bounds))
+        if a < b and " " not in texts[a].strip() and _are_single_words(texts[a:b])
+    )
+    return sorted(found)
+
+
+def _are_single_words(texts: Sequence[str]) -> bool:
+    """A format of segments may hold word-level output too."""
+    return len(texts) > 1 and all(len(one.split()) < 2 for one in texts)
+
+
+def _by_turn(
+    segments: Sequence[Segment], normalize: text.Normalizer, turn_numbers: Iterator[int]
+) -> list[Segment]:
+    """One session's segments with their text normalized. A timed word becomes a segment."""
+    all_words = _are_single_words([s.text or "" for s in segments])
     words = segments if all_words else [s for s in segments if s.is_word]
-    if normalize is text.unchanged and not words and not any(s.word_times for s in segments):
-        return segments
     normalize_word = cache(normalize)
     done: dict[int, Segment] = {}
-    turn_number = 0
-    for turn_number, turn in enumerate(turns(words), 1):
+    for turn in turns(words):
         spoken = [words[at] for at in turn]
-        pieces = _normalize_turn(spoken, turn_number, normalize, normalize_word)
+        pieces = _normalize_turn(spoken, next(turn_numbers), normalize, normalize_word)
         done.update(zip(turn, pieces, strict=True))
 
-    result = Segments()
+    result = []
     next_word = map(done.__getitem__, range(len(words)))
     for s in segments:
         if all_words or s.is_word:
             result.append(next(next_word))
         elif s.word_times:
-            turn_number += 1
-            result += _normalize_turn(s.words(), turn_number, normalize, normalize_word)
+            result += _normalize_turn(s.words(), next(turn_numbers), normalize, normalize_word)
         else:
             said = normalize(s.text) if s.text else ""
             result.append(Segment(s.speaker, said, s.start, s.end, None, False, None, s.labels))

@@ -4,9 +4,12 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from whosaid import formats
+from whosaid.formats import choices
 from whosaid.model.problems import UsageError
+from whosaid.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,8 @@ class Source:
     content: object
     format: str | None = None
     session_pattern: str | None = None
+    columns: str | Mapping[str, str] | None = None
+    """A table's columns by field, as `"session=audio_id,text=pred_text"` or as a dict."""
 
     def __post_init__(self) -> None:
         if self.location == "":
@@ -23,6 +28,11 @@ class Source:
         if self.format is not None:
             formats.check_name(self.format)
         _check_pattern("session_pattern", self.session_pattern)
+        _ = self.chosen_columns
+
+    @cached_property
+    def chosen_columns(self) -> dict[str, str]:
+        return choices.parse(self.columns)
 
     @property
     def location(self) -> str | None:
@@ -37,9 +47,22 @@ class Corpus:
     systems: Mapping[str, Source] = field(default_factory=dict)
     uem: str | None = None
     group_pattern: str | None = None
+    settings: Settings | None = None
+    """Its own, in place of the job's."""
 
     def __post_init__(self) -> None:
         _check_pattern("group_pattern", self.group_pattern)
+
+    def sides(self) -> list["Side"]:
+        """The reference, then each system."""
+        shared = self.uem, self.group_pattern, self.settings
+        return [
+            Side(self.name, 0, None, self.reference.location or "reference", {}, *shared),
+            *(
+                Side(self.name, at, name, one.location or name, self.input_options(name), *shared)
+                for at, (name, one) in enumerate(self.systems.items(), 1)
+            ),
+        ]
 
     def input_options(self, system: str) -> dict[str, str]:
         """What `whosaid score` needs, beside paths and settings, to read one system this way."""
@@ -49,10 +72,32 @@ class Corpus:
             "session_pattern": source.session_pattern,
             "format": source.format,
             "reference_format": self.reference.format,
+            "columns": choices.as_text(source.chosen_columns),
+            "reference_columns": choices.as_text(self.reference.chosen_columns),
         }
         if self.reference.session_pattern != source.session_pattern:
             options["reference_session_pattern"] = self.reference.session_pattern or ""
         return {name: value for name, value in options.items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Side:
+    """A corpus's reference or one system's hypothesis of it: what every stage knows of its work."""
+
+    corpus: str
+    number: int
+    """0 for the reference, then the systems in the order in which they were given."""
+    system: str | None
+    location: str
+    input_options: Mapping[str, str]
+    uem: str | None
+    group_pattern: str | None
+    settings: Settings | None
+    """The corpus's own, if it has any."""
+
+    @property
+    def is_reference(self) -> bool:
+        return self.system is None
 
 
 def extract(pattern: str | None, name: str) -> str:

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from whosaid.metrics.alignment import summary
 from whosaid.metrics.alignment.passages import Passage, passages, worst
+from whosaid.metrics.alignment.summary import Row
 from whosaid.metrics.alignment.turns import turns
-from whosaid.metrics.comparison import Comparison, Row
+from whosaid.metrics.comparison import Comparison
 from whosaid.metrics.places import lacks_order
 from whosaid.model.problems import UsageError, unknown
 
 Comparisons = Mapping[tuple[str, str], Comparison]
-"""By session and system."""
+"""By session and system. Each is a batch of that one session."""
 
 
 class Alignment(NamedTuple):
@@ -74,7 +75,7 @@ def align(
         speaker_gaps=summary.gaps(compared, systems, by_speaker=True),
         passages=found,
         worst=worst(found),
-        lacks_order=any(map(lacks_order, comparisons.values())),
+        lacks_order=any(lacks_order(one).any() for one in comparisons.values()),
     )
 
 

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from whosaid.metrics.alignment.words import aligned_pairs, word_texts
-from whosaid.metrics.comparison import Comparison, Row
+from whosaid.metrics.comparison import Comparison
+
+Row = dict[str, Any]
 
 
 class Totals(NamedTuple):

@@ -15,9 +15,10 @@ from whosaid.metrics.alignment.words import (
     speakers_of_labels,
 )
 from whosaid.metrics.comparison import Comparison
+from whosaid.metrics.cpwer import partners
 from whosaid.metrics.neighbours import pair_off
 from whosaid.metrics.places import NEAR_SECONDS, NEAR_WORDS, by_order, places
-from whosaid.metrics.word_pairs import NOWHERE, partners
+from whosaid.model.ragged import NOWHERE
 
 TURN_WORDS = 60
 """A longer turn is cut, so that each part has a time to listen at."""
@@ -91,7 +92,7 @@ def turns(session: str, comparisons: Sequence[Comparison]) -> list[Turn]:
                 turn.lines[system] = {(NOWHERE, at): word for at, word in enumerate(words[cut])}
                 extras[system].append(turn)
 
-    timed = all(comparison.once(places).timed for comparison in comparisons)
+    timed = all(comparison.once(places).timed.all() for comparison in comparisons)
     place = attrgetter("start" if timed else "position")
     if len(extras) == 2:
         reach = NEAR_SECONDS if timed else NEAR_WORDS
@@ -108,7 +109,7 @@ def _reference_turns(
     reference = comparisons[0].reference
     start, end = reference.word_times
     labels = [
-        [None if label == NOWHERE else c.hypothesis.name(label) for label in c.once(partners)]
+        [None if label == NOWHERE else c.hypothesis.name(label) for label in partners(c)]
         for c in comparisons
     ]
     aligned = [reference_words(comparison) for comparison in comparisons]
@@ -154,7 +155,7 @@ def _when(comparison: Comparison, words: Sequence[int]) -> tuple[float, float, f
     """The start, end and position of hypothesis words, on the reference's clock if it has one."""
     position = comparison.once(by_order).hyp[words[0]]
     start, end = comparison.hypothesis.word_times
-    if comparison.once(places).timed:
+    if comparison.once(places).timed.all():
         return start[words[0]], end[words[-1]], position
     said = comparison.reference.word_times[0]
     about = said[int(np.clip(position, 0, len(said) - 1))] if len(said) else math.nan

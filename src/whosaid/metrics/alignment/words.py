@@ -12,7 +12,8 @@ from whosaid.metrics.attribution import attribute, misheard
 from whosaid.metrics.comparison import Comparison
 from whosaid.metrics.neighbours import pair_off
 from whosaid.metrics.places import places, together
-from whosaid.metrics.word_pairs import NOWHERE, Positions, WordPairs, partners
+from whosaid.metrics.word_pairs import WordPairs
+from whosaid.model.ragged import NOWHERE, Ints
 from whosaid.model.streams import Streams
 
 INLINE_WORDS = 8
@@ -66,7 +67,7 @@ def aligned_pairs(comparison: Comparison) -> WordPairs:
     )
     reference, hypothesis = comparison.reference, comparison.hypothesis
     where = comparison.once(places)
-    labels = comparison.once(partners)[reference.word_speaker], hypothesis.word_speaker
+    labels = cpwer.partners(comparison)[reference.word_speaker], hypothesis.word_speaker
     gaps = (
         _gaps(reference, pairs.of_ref, labels[0])[ref],
         _gaps(hypothesis, pairs.of_hyp, labels[1])[hyp],
@@ -76,7 +77,7 @@ def aligned_pairs(comparison: Comparison) -> WordPairs:
     return pairs
 
 
-def _gaps(side: Streams, partner: Positions, label: NDArray[np.integer]) -> NDArray[np.int64]:
+def _gaps(side: Streams, partner: Ints, label: NDArray[np.integer]) -> NDArray[np.int64]:
     """For each word, a key that is equal for words of one label between the same two pairs."""
     before = np.zeros(len(partner), np.int64)
     for stream in side.positions:
@@ -85,7 +86,8 @@ def _gaps(side: Streams, partner: Positions, label: NDArray[np.integer]) -> NDAr
 
 
 def speakers_of_labels(comparison: Comparison) -> dict[int, int | None]:
-    return {hyp: ref for ref, hyp, _ in comparison.once(cpwer.align) if hyp is not None}
+    paired = {label: speaker for speaker, label in enumerate(cpwer.partners(comparison).tolist())}
+    return {label: paired.get(label) for label in range(len(comparison.hypothesis.speakers))}
 
 
 def reference_words(comparison: Comparison) -> list[AlignedWord]:

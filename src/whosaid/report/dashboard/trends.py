@@ -95,7 +95,9 @@ def _change(row: Row, line: Sequence[Row], test: Pair | None, metric: str, befor
         notes.append(_VERDICTS[verdict])
     # Against last night alone, drift and an old regression would look like calm.
     alike = [
-        one for one in reversed(line) if not (one["missing_sessions"] or differences(one, row, metric))
+        one
+        for one in reversed(line)
+        if not (one["missing_sessions"] or differences(one, row, metric))
     ]
     best = min(alike, key=lambda one: one[metric], default=last)
     rise = row[metric] - best[metric]

@@ -1,0 +1,233 @@
+"""Match a corpus's sides by their contents, and cut its sessions into batches."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from whosaid.metrics import METRICS
+from whosaid.model import limits
+from whosaid.model.problems import InputError, Problem
+from whosaid.model.ragged import Ints
+from whosaid.model.speech import Regions
+from whosaid.scoring import matching
+from whosaid.scoring.listing import Contents
+from whosaid.scoring.matching import Remark
+from whosaid.scoring.plan import Side
+from whosaid.scoring.reading import Part
+from whosaid.scoring.summaries import FileSummary
+from whosaid.scoring.support import Support, choose_metrics
+from whosaid.settings import Settings
+
+BATCH_CHARACTERS = 300_000
+"""Of the reference: enough to make a batch's fixed costs small, and few enough to stay in cache."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """One side of some whole sessions: what travels with them through every stage.
+
+    All sides of a corpus are cut alike. A batch without sessions carries only problems.
+    """
+
+    side: Side
+    number: int = -1
+    sessions: Sequence[str] = ()
+    regions: Sequence[Regions | None] = ()
+    """Each session's part of the UEM."""
+    headline: str | None = None
+    metrics: tuple[str, ...] = ()
+    """Those to compute. The reference has all that any system has."""
+    problems: Sequence[Remark] = ()
+
+    files: Sequence[str | None] = ()
+    """Once gathered: each session's first file, or None if this side lacks the session."""
+    digests: Sequence[bytes] = ()
+
+    @property
+    def failed(self) -> bool:
+        return any(problem.severity == "error" for _, problem in self.problems)
+
+    @property
+    def needs_words(self) -> bool:
+        return any(METRICS[name].words for name in filter(None, (self.headline, *self.metrics)))
+
+    def adding(self, problems: Iterable[Remark]) -> "Batch":
+        found = list(problems)
+        return replace(self, problems=[*self.problems, *found]) if found else self
+
+    def over_limits(self, at: int, words: int, speakers: int) -> Iterator[Remark]:
+        """An error for the session at that position, if it is too large."""
+        if excess := limits.exceeded(words, speakers, self.side.is_reference):
+            id = self.sessions[at]
+            yield id, InputError(f"the session {id} {excess}", self.files[at]).problem
+
+
+class Address(NamedTuple):
+    """Where a part lies among those of its side."""
+
+    bundle: int
+    position: int
+
+
+@dataclass(frozen=True)
+class Routed:
+    """A batch, and where to fetch each of its sessions' parts."""
+
+    batch: Batch
+    addresses: Sequence[Sequence[Address]] = ()
+
+    def filled(self, fetch: Callable[[Address], Part]) -> "Matched":
+        return Matched(self.batch, [list(map(fetch, session)) for session in self.addresses])
+
+
+@dataclass(frozen=True)
+class Matched:
+    """A batch with each of its sessions' parts."""
+
+    batch: Batch
+    parts: list[list[Part]]
+
+
+def route(
+    sides: Sequence[Side],
+    contents_of: Callable[[Side], Sequence[Contents]],
+    settings: Settings,
+    least_batches: int = 1,
+) -> Iterator[Routed]:
+    """Every side's batches, of which each side has at least one. `sides` has the reference first.
+
+    A system's contents are asked for when they are needed and then let go, so memory grows with
+    the sessions and hardly with the systems. `least_batches` shares out a small corpus too.
+    """
+    first, *systems = sides
+    contents = contents_of(first)
+    head = _opening(first, contents)
+    try:
+        if not head.failed:
+            others = (_summaries(contents_of(side)) for side in systems)
+            reference = matching.settle_reference(_summaries(contents), others, first.location)
+    except InputError as error:
+        head = head.adding([(None, error.problem)])
+    if head.failed:
+        yield Routed(head)
+        yield from (Routed(_opening(side, contents_of(side))) for side in systems)
+        return
+
+    regions = {id: spans for one in contents for id, spans in one.regions.items()}
+    sessions = sorted(reference.sessions)
+    numbers = {id: number for number, id in enumerate(sessions)}
+    yield Routed(head.adding([*reference.remarks, *_left_out(first, sessions, regions)]))
+
+    matched: list[tuple[Side, Support, Ints]] = []
+    for side in systems:
+        head, found = _match(side, contents_of(side), reference, numbers)
+        yield Routed(head)
+        matched += found
+
+    places = _places(contents, reference.routes, numbers)
+    cuts = cuts_of(_weights(contents, places), least_batches)
+
+    def batches(whole: Batch, places: Ints) -> Iterator[Routed]:
+        edges = places[:, 0].searchsorted(cuts).tolist()
+        for number, (a, b) in enumerate(pairwise(cuts)):
+            addresses: list[list[Address]] = [[] for _ in range(a, b)]
+            for session, bundle, position in places[edges[number] : edges[number + 1]].tolist():
+                addresses[session - a].append(Address(bundle, position))
+            ids = sessions[a:b]
+            batch = replace(whole, number=number, sessions=ids, regions=[*map(regions.get, ids)])
+            yield Routed(batch, addresses)
+
+    everyone, used = [support for _, support, _ in matched], set[str]()
+    for side, support, theirs in matched:
+        try:
+            choice = choose_metrics(
+                side.settings or settings, support, everyone, has_uem=bool(side.uem)
+            )
+        except InputError as error:
+            yield Routed(Batch(side, problems=[(None, error.problem)]))
+            continue
+        yield Routed(Batch(side, problems=[(None, problem) for problem in choice.problems]))
+        yield from batches(Batch(side, headline=choice.headline, metrics=choice.metrics), theirs)
+        used.update((choice.headline, *choice.metrics))
+    if used:
+        yield from batches(Batch(first, metrics=tuple(sorted(used))), places)
+
+
+def _opening(side: Side, contents: Sequence[Contents]) -> Batch:
+    return Batch(side, problems=[(None, problem) for one in contents for problem in one.problems])
+
+
+def _summaries(contents: Sequence[Contents]) -> list[FileSummary]:
+    return [file for one in contents for file in one.files]
+
+
+def _match(
+    side: Side,
+    contents: Sequence[Contents],
+    reference: matching.Reference,
+    numbers: Mapping[str, int],
+) -> tuple[Batch, list[tuple[Side, Support, Ints]]]:
+    """A system's problems and, unless it has failed, what it supports and where its parts are."""
+    head = _opening(side, contents)
+    if head.failed:
+        return head, []
+    try:
+        found = matching.match(reference.sessions, _summaries(contents), side.location)
+    except InputError as error:
+        return head.adding([(None, error.problem)]), []
+    places = _places(contents, found.routes, numbers)
+    return head.adding(found.remarks), [(side, found.support, places)]
+
+
+def _places(
+    contents: Sequence[Contents], routes: matching.Routes, numbers: Mapping[str, int]
+) -> Ints:
+    """A row for each part that is scored, by session: the session's number, then its address."""
+    rows: list[int] = []
+    for one in contents:
+        ids = ((file.file, id) for file in one.files for id in file.parts)
+        for position, (file, id) in enumerate(ids):
+            if file in routes and id in routes[file]:
+                rows += numbers[routes[file][id]], one.number, position
+    places = np.array(rows, np.int32).reshape(-1, 3)
+    return places[np.lexsort(places.T[::-1])]
+
+
+def _weights(contents: Sequence[Contents], places: Ints) -> list[float]:
+    """The work of scoring each session."""
+    weights = {one.number: one.weights for one in contents}
+    of_parts = [weights[bundle][position] for _, bundle, position in places.tolist()]
+    return list(np.bincount(places[:, 0], of_parts).tolist())
+
+
+def cuts_of(weights: Sequence[float], least: int = 1) -> list[int]:
+    """Where each batch begins, and where the last one ends.
+
+    >>> cuts_of([1, 1, 9, 1, 2], least=3)
+    [0, 2, 3, 5]
+    """
+    most = min(BATCH_CHARACTERS, sum(weights) / least)
+    cuts, load = [0], 0.0
+    for at, weight in enumerate(weights):
+        if load and load + weight > most:
+            cuts.append(at)
+            load = 0.0
+        load += weight
+    return [*cuts, len(weights)]
+
+
+def _left_out(
+    reference: Side, sessions: Iterable[str], regions: Mapping[str, Regions]
+) -> Iterator[Remark]:
+    """The sessions that the UEM or the group pattern does not cover."""
+    for session in sessions:
+        if reference.uem and session not in regions:
+            cause = f"has no region for the session {session}, so all of it is scored"
+            yield session, Problem("warning", "no_uem", cause, reference.uem)
+        if reference.group_pattern and not re.search(reference.group_pattern, session):
+            cause = f"group_pattern is not found in {session}, so it is a group of its own"
+            yield session, Problem("warning", "no_group", cause)

@@ -1,0 +1,105 @@
+"""List each side's files in bundles, and read a bundle."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from whosaid.model.problems import InputError, Problem
+from whosaid.model.speech import Regions
+from whosaid.scoring import reading
+from whosaid.scoring.plan import Corpus, Side, Source
+from whosaid.scoring.reading import Input, Part
+from whosaid.scoring.summaries import FileSummary
+
+BUNDLE_BYTES = 400_000
+"""Enough input to be worth a worker's turn."""
+
+_FILE_BYTES = 2_000
+"""What opening a file costs, in bytes that could be read meanwhile."""
+
+_SEGMENT_CHARACTERS = 20
+"""What scoring a segment costs, beside its text."""
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """Some of one side's files. A side has at least one bundle, even if it has no file."""
+
+    side: Side
+    number: int
+    inputs: Sequence[Input]
+    problems: Sequence[Problem] = ()
+    regions: dict[str, Regions] = field(default_factory=dict)
+    """The UEM, in the reference's first bundle."""
+
+    @property
+    def size(self) -> int:
+        return sum(input.file.size for input in self.inputs)
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a bundle holds, without its text."""
+
+    side: Side
+    number: int
+    files: list[FileSummary]
+    weights: list[int]
+    """The work of scoring each part, in characters. Only the reference's are counted."""
+    problems: list[Problem]
+    regions: dict[str, Regions]
+
+
+@dataclass(frozen=True)
+class Parsed:
+    contents: Contents
+    parts: list[Part]
+    """In the order of the contents' files, and of each file's ids."""
+
+
+def bundles(corpus: Corpus) -> Iterator[Bundle]:
+    """A reference or a UEM that cannot be found raises here; a system's error travels on."""
+    reference, *systems = corpus.sides()
+    pattern = corpus.reference.session_pattern
+    regions = reading.read_regions(corpus.uem, pattern) if corpus.uem else {}
+    for number, inputs in enumerate(_grouped(corpus.reference, reference)):
+        yield Bundle(reference, number, inputs, regions={} if number else regions)
+    for side, source in zip(systems, corpus.systems.values(), strict=True):
+        try:
+            groups = _grouped(source, side)
+        except InputError as error:
+            yield Bundle(side, 0, [], [error.problem])
+        else:
+            yield from (Bundle(side, *numbered) for numbered in enumerate(groups))
+
+
+def read(bundle: Bundle) -> Parsed:
+    side, problems = bundle.side, list(bundle.problems)
+    files, parts = list[FileSummary](), list[Part]()
+    for input in bundle.inputs:
+        try:
+            one = reading.read(input, is_reference=side.is_reference)
+        except InputError as error:
+            problems.append(error.problem)
+        else:
+            files.append(one.summary)
+            parts += [one.parts[id] for id in one.summary.parts]
+            problems += one.problems
+    weights = list(map(_weight, parts)) if side.is_reference else []
+    return Parsed(Contents(side, bundle.number, files, weights, problems, bundle.regions), parts)
+
+
+def _grouped(source: Source, side: Side) -> list[list[Input]]:
+    groups: list[list[Input]] = [[]]
+    size = 0
+    for input in reading.list_inputs(source, side.location):
+        if size >= BUNDLE_BYTES:
+            groups.append([])
+            size = 0
+        groups[-1].append(input)
+        # A web server's file is of unknown size.
+        size += _FILE_BYTES + (input.file.size or BUNDLE_BYTES)
+    return groups
+
+
+def _weight(part: Part) -> int:
+    return sum([_SEGMENT_CHARACTERS + len(segment.text or "") for segment in part.segments])

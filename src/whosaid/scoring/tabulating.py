@@ -1,0 +1,93 @@
+"""Lay the totals and their details out as the tables' rows, one batch in memory at a time."""
+
+import hashlib
+import json
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from itertools import groupby
+
+from whosaid.metrics import slices
+from whosaid.model.problems import Problem, redact, storable
+from whosaid.results.pooling import with_rates
+from whosaid.results.schema import COUNTS, Block, Columns, Row
+from whosaid.scoring.aggregating import Totals
+from whosaid.scoring.matching import Remark
+from whosaid.scoring.plan import Side
+from whosaid.settings import Settings
+
+
+def blocks(totals: Iterable[Totals], settings: Settings) -> Iterator[Block]:
+    """The rows of whole corpora, by corpus, system and session, from the totals of every side."""
+    ordered = sorted(totals, key=lambda one: (one.side.corpus, one.side.number))
+    for _, (reference, *systems) in groupby(ordered, lambda one: one.side.corpus):
+        yield from _corpus(reference, systems, reference.side.settings or settings)
+
+
+def _corpus(reference: Totals, systems: Sequence[Totals], settings: Settings) -> Iterator[Block]:
+    shared: Row = {"corpus": reference.side.corpus, "signature": settings.signature}
+    reference_digest = yield from _details(reference, None)
+    for own in systems:
+        key = shared | {"system": own.side.system}
+        about = {
+            "reference_path": _safe(reference.side.location),
+            "hypothesis_path": _safe(own.side.location),
+            "input_options": json.dumps({k: _safe(v) for k, v in own.side.input_options.items()}),
+            "protocol": settings.protocol,
+            "settings": json.dumps(settings.as_dict()),
+        }
+        if reference.failed or own.failed or own.counts is None:
+            yield from _details(own, None)
+            yield Block("corpora", key | about | {"status": "failed"})
+            continue
+        key["reference_digest"] = reference_digest
+        digest = yield from _details(own, key)
+        counts = {
+            name: value if COUNTS[name] is int else round(float(value), 10)
+            for name, value in own.counts.items()
+        }
+        yield from (Block("slices", key | row) for row in _slices(own, counts))
+        about |= {"status": "ok", "headline": own.headline, "hypothesis_digest": digest}
+        yield Block("corpora", key | about | with_rates(counts))
+
+
+def _details(totals: Totals, key: Row | None) -> Generator[Block, None, str]:
+    """A side's problems and, given their key, its other detail rows. It returns the digest."""
+    digest, problems = hashlib.sha256(), set[Remark]()
+    for _, held in sorted(totals.details, key=lambda numbered: numbered[0]):
+        details = held.load()
+        problems.update(details.problems)
+        # Stored results rely on this digest: do not change it.
+        for id, session_digest in zip(details.sessions, details.digests, strict=False):
+            digest.update(id.encode() + b"\0" + session_digest)
+        if key is not None:
+            yield from (Block(table, key, columns) for table, columns in details.tables.items())
+    if problems:
+        yield _problems(totals.side, problems)
+    return digest.hexdigest()[:16]
+
+
+def _problems(side: Side, found: Iterable[Remark]) -> Block:
+    # Sorted, so that no runner's order shows.
+    ordered = sorted(found, key=lambda item: [str(x or "") for x in (item[0], *item[1])])
+    columns: Columns = {"session": [session for session, _ in ordered]}
+    for at, name in enumerate(Problem._fields):
+        columns[name] = [problem[at] for _, problem in ordered]
+    return Block("problems", {"corpus": side.corpus, "system": side.system}, columns)
+
+
+def _slices(totals: Totals, counts: Row) -> list[Row]:
+    """What a slicing could not cut goes into "unknown", so that each one adds up to the corpus."""
+    found = {key: dict(own) for key, own in totals.slices.items()}
+    for slicing in {slicing for slicing, _ in found}:
+        cut = [own for (name, _), own in found.items() if name == slicing]
+        rest = {name: counts[name] - sum(own[name] for own in cut) for name in slices.COUNTS}
+        if any(left > 0 for left in rest.values()):
+            unknown = found.get((slicing, slices.UNKNOWN), {})
+            found[slicing, slices.UNKNOWN] = {k: unknown.get(k, 0) + n for k, n in rest.items()}
+    return [
+        {"slicing": slicing, "slice": name} | with_rates(own)
+        for (slicing, name), own in sorted(found.items())
+    ]
+
+
+def _safe(text: str) -> str:
+    return storable(redact(text))
