@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from datetime import UTC, datetime, timedelta
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ import numpy as np
 from whosaid.results import store
 from whosaid.results.pooling import pool, with_rates
 from whosaid.results.run import Run
-from whosaid.results.schema import Row, Rows
+from whosaid.results.schema import Block, Row
 from whosaid.settings import Settings
 
 NIGHTS, SYSTEMS, SPEAKERS = 365, 10, 4
@@ -26,7 +27,7 @@ SESSIONS = {"meetings": 16, "calls": 100, "dinners": 10}
 MOST_SECONDS, MOST_BYTES = 5, 5_000_000
 
 
-def score(night: int, corpus: str, system: int, settings: Settings) -> Rows:
+def score(night: int, corpus: str, system: int, settings: Settings) -> list[Block]:
     fixed, nightly = np.random.default_rng(len(corpus)), np.random.default_rng([night, system])
     words = fixed.integers(500, 2_000, (SESSIONS[corpus], SPEAKERS))
     level = (0.14 + 0.022 * system) * (0.85 if night > 40 * system else 1)
@@ -53,7 +54,8 @@ def score(night: int, corpus: str, system: int, settings: Settings) -> Rows:
         ]
     about = {"status": "ok", "headline": "cpwer", "hypothesis_digest": f"{night:016x}"}
     about |= {"reference_path": f"{corpus}.jsonl", "hypothesis_path": f"{system}/{corpus}.json"}
-    return {"corpora": [key | about | pool(sessions)], "sessions": sessions, "speakers": speakers}
+    rows = {"corpora": [key | about | pool(sessions)], "sessions": sessions, "speakers": speakers}
+    return [Block(table, row) for table in rows for row in rows[table]]
 
 
 def write_history(output: str) -> None:
@@ -62,7 +64,7 @@ def write_history(output: str) -> None:
         run = Run(f"{at:%Y-%m-%d}", "0", at, "benchmark")
         settings = Settings.of(normalizer="basic" if night < 200 else "english")
         scores = [score(night, c, system, settings) for c in SESSIONS for system in range(SYSTEMS)]
-        store.write(output, run, run.results(scores, settings))
+        store.write(output, run, run.stamped(chain(*scores), settings))
 
 
 def main(folder: Path) -> int:

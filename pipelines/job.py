@@ -5,7 +5,9 @@ import re
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, TypeVar
+
+import msgspec
 
 from whosaid import files, settings
 from whosaid.model.problems import UsageError, WhosaidError, unknown
@@ -13,10 +15,46 @@ from whosaid.results.run import Run
 from whosaid.scoring.plan import Corpus, Source
 from whosaid.settings import Settings
 
-_SOURCE_KEYS = ("path", "format", "session_pattern", "columns")
-_COLUMNS = ("columns", "reference_columns")
-_CORPUS_KEYS = ("reference", "uem", "format", "session_pattern", "group_pattern", *_COLUMNS)
-_JOB_KEYS = ("output", "report", "format", "session_pattern", "group_pattern", *_COLUMNS)
+Text = Annotated[str, msgspec.Meta(min_length=1)]
+Table = dict[str, object]
+
+
+class _Reading(msgspec.Struct, kw_only=True):
+    """How to read files. Every table takes these keys, and the nearest value wins."""
+
+    format: Text | None = None
+    session_pattern: Text | None = None
+    columns: str | dict[str, str] | None = None
+
+
+class _SystemTable(_Reading):
+    path: Text | None = None
+
+
+class _Defaults(_Reading):
+    group_pattern: Text | None = None
+    reference_columns: str | dict[str, str] | None = None
+    replacements: Text | None = None
+
+
+class _CorpusTable(_Defaults):
+    reference: Text | None = None
+    uem: Text | None = None
+
+
+class _JobTable(_Defaults):
+    output: Text = "results"
+    report: Text | None = None
+    corpora: dict[Text, Table] = {}
+    systems: dict[Text, object] = {}
+
+
+Keys = TypeVar("Keys", bound=_Reading)
+
+_MUST_BE = {
+    "corpora": 'tables with names: [corpora.NAME] with reference = "PATH"',
+    "systems": 'a table of names: [systems] with NAME = "PATH"',
+} | dict.fromkeys(("columns", "reference_columns"), 'text such as "text=words", or a table of text')
 
 
 @dataclass(frozen=True)
@@ -53,78 +91,102 @@ def _toml_mistake(message: str) -> tuple[str, int | None]:
     return cause, int(line[1]) if line else None
 
 
+def _checked(table: Table, kind: type[Keys], where: str, also: Collection[str] = ()) -> Keys:
+    """A table as its type. The keys in `also` are allowed, and are left to the caller."""
+    place = f"in [{where}]: " if where else ""
+    types = {field.name: field.type for field in msgspec.structs.fields(kind)}
+    for key, value in table.items():
+        if key not in types and key not in also:
+            dotted = ' (a name with a dot needs "quotes")' * bool(where and re.search(r"\d", key))
+            raise UsageError(place + unknown("key", key, [*types, *also]) + dotted)
+        try:
+            msgspec.convert(value, types.get(key, object))
+        except msgspec.ValidationError:
+            what = _MUST_BE.get(key, "text in quotes, and not empty")
+            raise UsageError(f"{place}{key} must be {what}") from None
+    return msgspec.convert(table, kind)
+
+
+def _as_table(entry: object, where: str) -> Table:
+    if not isinstance(entry, str | dict) or not entry:
+        raise UsageError(f"{where} must be a path in quotes, or a table of paths")
+    return entry if isinstance(entry, dict) else {"path": entry}
+
+
 @dataclass(frozen=True)
 class _Parser:
     location: str
     run: Run
 
-    def job(self, table: dict[str, Any]) -> Job:
-        known = (*_JOB_KEYS, *settings.NAMES, "corpora", "systems")
+    def job(self, table: Table) -> Job:
         for key in sorted(table.keys() & {"reference", "uem"}):
             raise UsageError(f'"{key}" belongs under [corpora.NAME]')
-        _check_keys(table, known, "", texts=(*_JOB_KEYS, "replacements"))
-        corpora = _section(table, "corpora", '[corpora.NAME] with reference = "PATH"')
-        systems = _section(table, "systems", '[systems] with NAME = "PATH"')
-        for name, system in systems.items():
-            if name in (*_JOB_KEYS, *settings.NAMES):
-                raise UsageError(f'"{name}" is a setting: move it above the first [section]')
-            if not isinstance(system, str | dict) or not system:
-                raise UsageError(f"systems.{name} must be a path in quotes, or a table of paths")
-            if isinstance(system, dict):
-                _check_keys(system, (*corpora, *_SOURCE_KEYS), f"systems.{name}", _SOURCE_KEYS)
-                if "path" not in system and not system.keys() & corpora.keys():
-                    raise UsageError(f"systems.{name} has no path")
-
-        given = {name: table.get(name) for name in settings.NAMES}
-        given["replacements"] = self._optional_path(table, "replacements")
-        listed = [self._corpus(name, corpus, systems, table) for name, corpus in corpora.items()]
+        job = _checked(table, _JobTable, "", settings.NAMES)
+        for key, section in (("corpora", job.corpora), ("systems", job.systems)):
+            if not section:
+                raise UsageError(f"has no {key}; add {_MUST_BE[key].partition(': ')[2]}")
+        for name in job.systems.keys() & {*_JobTable.__struct_fields__, *settings.NAMES}:
+            raise UsageError(f'"{name}" is a setting: move it above the first [section]')
+        general = self._given_settings(table, job)
+        shared = _settings(general)
+        corpora = [self._corpus(name, job, general) for name in job.corpora]
         return Job(
-            tuple(corpus for corpus in listed if corpus.systems),
-            replace(Settings.of(**given), extras=("breakdown",)),
-            self._path(table.get("output", "results")),
-            self._optional_path(table, "report"),
+            tuple(corpus for corpus in corpora if corpus.systems),
+            shared,
+            self._path(job.output),
+            job.report and self._path(job.report),
         )
 
-    def _corpus(
-        self, name: str, table: Any, systems: dict[str, Any], job: dict[str, Any]
-    ) -> Corpus:
-        where = f"corpora.{name}"
-        if isinstance(table, dict):
-            for key in table.keys() & {*settings.NAMES, "output"}:
-                raise UsageError(f'"{key}" holds for the whole job: move it above [{where}]')
-            _check_keys(table, _CORPUS_KEYS, where, texts=_CORPUS_KEYS)
-        if not isinstance(table, dict) or "reference" not in table:
+    def _corpus(self, name: str, job: _JobTable, general: Table) -> Corpus:
+        where, table = f"corpora.{name}", job.corpora[name]
+        for key in sorted(table.keys() & {"output", "report"}):
+            raise UsageError(f'"{key}" holds for the whole job: move it above [{where}]')
+        corpus = _checked(table, _CorpusTable, where, settings.NAMES)
+        if corpus.reference is None:
             raise UsageError(f'[{where}] needs reference = "PATH"')
-        pattern = table.get("session_pattern", job.get("session_pattern"))
-        sources = {}
-        for system, entry in systems.items():
-            # The nearest value wins: for this corpus, for this system, for the corpus, for the job.
-            keys = {key: job.get(key) for key in ("format", "columns")}
-            keys |= {"session_pattern": pattern} | _as_table(entry)
-            if name in keys and name not in _SOURCE_KEYS:
-                own = _as_table(keys[name])
-                _check_keys(own, _SOURCE_KEYS, f"systems.{system}.{name}", texts=_SOURCE_KEYS)
-                keys |= own
-                if "path" not in keys:
-                    raise UsageError(f"systems.{system}.{name} has no path")
-            if "path" in keys:
-                path = self._path(str(keys["path"]), corpus=name, system=system)
-                sources[system] = Source(
-                    path, keys["format"], keys["session_pattern"], keys["columns"]
-                )
-        columns = table.get("reference_columns", table.get("columns", job.get("reference_columns")))
+        specific = self._given_settings(table, corpus, corpus=name)
+        try:
+            own = _settings(settings.overridden(general, specific)) if specific else None
+        except UsageError as error:
+            raise UsageError(f"in [{where}]: {error}") from None
+
+        pattern = corpus.session_pattern or job.session_pattern
+        columns = corpus.reference_columns or corpus.columns or job.reference_columns
+        defaults = _SystemTable(format=job.format, session_pattern=pattern, columns=job.columns)
+        sources = {system: self._source(system, name, job, defaults) for system in job.systems}
         return Corpus(
             name,
-            Source(
-                self._path(table["reference"], corpus=name), table.get("format"), pattern, columns
-            ),
-            sources,
-            self._optional_path(table, "uem", corpus=name),
-            table.get("group_pattern", job.get("group_pattern")),
+            Source(self._path(corpus.reference, corpus=name), corpus.format, pattern, columns),
+            {system: source for system, source in sources.items() if source},
+            corpus.uem and self._path(corpus.uem, corpus=name),
+            corpus.group_pattern or job.group_pattern,
+            own,
         )
 
-    def _optional_path(self, table: Mapping[str, Any], key: str, **names: str) -> str | None:
-        return self._path(table[key], **names) if key in table else None
+    def _source(
+        self, system: str, corpus: str, job: _JobTable, defaults: _SystemTable
+    ) -> Source | None:
+        """A system's hypothesis of a corpus, if it has one."""
+        where = f"systems.{system}"
+        table = _as_table(job.systems[system], where)
+        nearest_first = [_checked(table, _SystemTable, where, job.corpora), defaults]
+        names_it = corpus in table and corpus not in _SystemTable.__struct_fields__
+        if names_it:
+            where += f".{corpus}"
+            nearest_first.insert(0, _checked(_as_table(table[corpus], where), _SystemTable, where))
+        path, *how = (
+            next(filter(None, (getattr(keys, key) for keys in nearest_first)), None)
+            for key in ("path", "format", "session_pattern", "columns")
+        )
+        if not path and (names_it or table.keys().isdisjoint(job.corpora)):
+            raise UsageError(f"{where} has no path")
+        return Source(self._path(path, corpus=corpus, system=system), *how) if path else None
+
+    def _given_settings(self, table: Table, keys: _Defaults, **names: str) -> Table:
+        given = {name: table[name] for name in settings.NAMES if name in table}
+        if keys.replacements:
+            given["replacements"] = self._path(keys.replacements, **names)
+        return given
 
     def _path(self, template: str, **names: str) -> str:
         """A path with its placeholders filled. A relative one starts at the job file."""
@@ -140,26 +202,5 @@ class _Parser:
         return os.path.join(os.path.dirname(self.location), path)
 
 
-def _as_table(entry: Any) -> dict[str, Any]:
-    return entry if isinstance(entry, dict) else {"path": entry}
-
-
-def _section(table: Mapping[str, Any], key: str, example: str) -> dict[str, Any]:
-    section = table.get(key)
-    if not isinstance(section, dict) or not section:
-        raise UsageError(f"has no {key}; add {example}")
-    if "" in section:
-        raise UsageError(f"one of the {key} has an empty name")
-    return section
-
-
-def _check_keys(
-    table: Mapping[str, Any], known: Collection[str], where: str, texts: Collection[str]
-) -> None:
-    place = f"in [{where}]: " if where else ""
-    for key, value in table.items():
-        if key not in known:
-            dotted = ' (a name with a dot needs "quotes")' * bool(where and re.search(r"\d", key))
-            raise UsageError(place + unknown("key", key, known) + dotted)
-        if key in texts and key not in _COLUMNS and not (isinstance(value, str) and value):
-            raise UsageError(f"{place}{key} must be text in quotes, and not empty")
+def _settings(given: Mapping[str, object]) -> Settings:
+    return replace(Settings.of(**given), extras=("breakdown",))

@@ -1,27 +1,35 @@
 """Assembling a job's pipeline and running it."""
 
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from whosaid import files
 from whosaid.model.machine import cores
-from whosaid.model.problems import InputError, UsageError
-from whosaid.pipelines import clusters, progress, quiet, runners
+from whosaid.model.problems import InputError, OutputError, UsageError
+from whosaid.pipelines import clusters, local, pool, progress, quiet, runners
 from whosaid.pipelines.job import Job
 from whosaid.pipelines.runners import Runner
 from whosaid.results.run import Run
 from whosaid.results.tables import Results
-from whosaid.scoring import flow, workers
-from whosaid.scoring.flow import Element
+from whosaid.scoring import listing
+from whosaid.scoring.listing import Bundle
 from whosaid.scoring.plan import Corpus
-from whosaid.scoring.reading import Input
+
+if TYPE_CHECKING:
+    import apache_beam as beam
+    from apache_beam.options.pipeline_options import PipelineOptions
 
 SMALL_JOB_BYTES = 200_000
 """Below this much input, starting processes costs more than it saves."""
 
 
 def execute(job: Job, run: Run, beam_options: Sequence[str], processes: int | None) -> Results:
-    """Run a job and read its summary back. A dry run or a template ends the program instead."""
+    """Run a job and read its tables back. A dry run or a template ends the program instead."""
     with quiet.one_line_errors():
         runner = runners.choose(beam_options)
         run = replace(run, runner=runner.name)
@@ -33,69 +41,97 @@ def execute(job: Job, run: Run, beam_options: Sequence[str], processes: int | No
             _run_elsewhere(job, run, runner)
     from whosaid.results import store
 
-    return store.read_run(job.output, run.id, ("corpora", "problems", "runs", "roster"))
+    return store.read_run(job.output, run.id)
 
 
 def _run_here(job: Job, run: Run, runner: Runner, processes: int | None) -> None:
-    inputs = _list(job.corpora)
-    sizes = [element.value.file.size for element in inputs if isinstance(element.value, Input)]
-    if processes is None:
-        processes = min(cores(), 8) if sum(sizes) > SMALL_JOB_BYTES else 1
-    with progress.shown(len(sizes)) as report, workers.started(processes, job.settings, report):
-        quiet.import_beam_for_local_run()
+    bundles, first, size = _bundles(job.corpora), [], 0
+    while size <= SMALL_JOB_BYTES and (bundle := next(bundles, None)):
+        first.append(bundle)
+        size += bundle.size
+    if processes or size > SMALL_JOB_BYTES:
+        _run_on_pool(job, run, runner, chain(first, bundles), processes or min(cores(), 8))
+        return
+    quiet.import_beam()
+    import apache_beam as beam
+
+    from whosaid.transforms import ScoreCorpora
+
+    _check_output(job, run)
+    scored = beam.Create(first, reshuffle=False) | ScoreCorpora(job.settings)
+    assemble(scored, job, run, runner.options()).run().wait_until_finish()
+
+
+def _run_on_pool(job: Job, run: Run, runner: Runner, bundles: Iterable[Bundle], count: int) -> None:
+    """Beam's runner would use one core and hold all text in memory, so it only sums and commits."""
+    with files.explained("the temporary folder", OutputError):
+        temporary = tempfile.TemporaryDirectory(prefix="whosaid-", ignore_cleanup_errors=True)
+    names = [corpus.name for corpus in job.corpora]
+    folder = local.Folder(Path(temporary.name), names, job.settings, count)
+    with (
+        temporary,
+        progress.shown() as show,
+        ThreadPoolExecutor(1) as background,
+        pool.started(count, temporary.name) as workers,
+    ):
+        with pool.deaf_to_interrupts():
+            scoring = background.submit(local.score, workers, folder, job.corpora, bundles, show)
+        quiet.import_beam()  # While the workers are busy.
         import apache_beam as beam
 
+        from whosaid.transforms import SumTotals
+
         _check_output(job, run)
-        # Not `Create`, which encodes and shuffles the inputs to spread them over machines.
-        start = beam.Impulse() | beam.FlatMap(lambda _: inputs).with_output_types(Any)
-        assemble(start, job, run, runner.options()).run().wait_until_finish()
+        staged = beam.Create(scoring.result(), reshuffle=False)
+        show("storing")
+        scored = staged | "Load" >> beam.FlatMap(local.staged_totals) | SumTotals()
+        assemble(scored, job, run, runner.options()).run().wait_until_finish()
 
 
 def _run_elsewhere(job: Job, run: Run, runner: Runner) -> None:
     import apache_beam as beam
 
-    from whosaid.transforms import ListInputs
+    from whosaid.results import store
+    from whosaid.transforms import ListInputs, ScoreCorpora
 
     locations = _locations(job)
     runner.refuse_local(locations)
-    inputs = []
-    if runner.name == runners.DATAFLOW:
-        start: Any = ListInputs(job.corpora)
-    else:  # The Dask runner spreads only what it is given at the start.
-        inputs = _list(job.corpora)
-        start = beam.Create(inputs).with_output_types(Any)
-    with clusters.options(runner, run, locations, len(inputs)) as options:
-        pipeline = assemble(start, job, run, options)
+    # The Dask runner spreads only what it is given at the start.
+    bundles = [] if runner.name == runners.DATAFLOW else list(_bundles(job.corpora))
+    start = beam.Create(bundles) if bundles else ListInputs(job.corpora)
+    scored = start | ScoreCorpora(job.settings, store.staging(job.output, run))
+    inputs = sum(len(bundle.inputs) for bundle in bundles)
+    with clusters.options(runner, run, locations, inputs) as options:
+        pipeline = assemble(scored, job, run, options)
         if not clusters.is_dry_run(options):
-            if not inputs:  # A missing reference should not take a cluster to find.
-                _list([replace(corpus, systems={}) for corpus in job.corpora])
+            if not bundles:  # A missing reference should not take a cluster to find.
+                _bundles(job.corpora)
             _check_output(job, run)
         clusters.finish(pipeline, runner)
 
 
-def assemble(start: Any, job: Job, run: Run, options: Any) -> Any:
-    """The whole pipeline, from a transform that gives the elements of `flow.list_inputs`."""
+def assemble(
+    scored: "beam.PTransform[Any, Any]", job: Job, run: Run, options: "PipelineOptions"
+) -> "beam.Pipeline":
+    """The whole pipeline, from a transform that starts one and gives every side's totals."""
     import apache_beam as beam
 
-    from whosaid.transforms import ScoreCorpora, WriteResults
+    from whosaid.transforms import WriteResults
 
     try:
         pipeline = beam.Pipeline(options=options)
     except ValueError as error:
         cause = str(error).removeprefix("Pipeline has validations errors:")
         raise UsageError(f"in Beam's options: {' '.join(cause.split())}") from None
-    _ = (
-        pipeline
-        | "ListInputs" >> start
-        | ScoreCorpora(job.settings)
-        | WriteResults(job.output, run, job.settings)
-    )
+    _ = pipeline | "Score" >> scored | WriteResults(job.output, run, job.settings)
     return pipeline
 
 
-def _list(corpora: Sequence[Corpus]) -> list[Element]:
+def _bundles(corpora: Sequence[Corpus]) -> Iterator[Bundle]:
+    """Each reference and UEM is looked for at once, and each system's files as they are needed."""
+    listings = list(map(listing.bundles, corpora))
     try:
-        return [element for corpus in corpora for element in flow.list_inputs(corpus)]
+        return chain(list(map(next, listings)), *listings)
     except InputError as error:
         raise UsageError(error.problem.cause, error.problem.file, error.problem.line) from None
 

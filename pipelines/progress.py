@@ -2,33 +2,24 @@
 
 import sys
 import time
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-
-from whosaid.scoring.workers import Progress
 
 _CLEAR = "\r\x1b[K"
 
 
 @contextmanager
-def shown(files: int) -> Iterator[Progress]:
+def shown() -> Iterator[Callable[[str], None]]:
     if not sys.stderr.isatty():
-        yield lambda step, groups: None
+        yield lambda line: None
         return
-    done: Counter[str] = Counter()
     began = time.monotonic()
 
-    def report(step: str, groups: int) -> None:
-        done[step] += groups
-        line = (
-            f"read {done['read']:,} of {files:,} files, normalized {done['normalize']:,} "
-            f"transcripts, scored {done['score']:,} ({time.monotonic() - began:.0f} s)"
-        )
-        print(_CLEAR + line, end="", file=sys.stderr, flush=True)
+    def show(line: str) -> None:
+        print(f"{_CLEAR}{line} ({time.monotonic() - began:.0f} s)", end="", file=sys.stderr)
+        sys.stderr.flush()
 
     try:
-        report("read", 0)
-        yield report
+        yield show
     finally:
         print(_CLEAR, end="", file=sys.stderr, flush=True)

@@ -39,8 +39,7 @@ class Runner(NamedTuple):
 
         # Beam knows the Dask runner only by its path. Of two values, the later one counts.
         path = "apache_beam.runners.dask.dask_runner." * (self.name == DASK) + self.name
-        # The elements are all of type Any, so checking their types is time lost.
-        return PipelineOptions(["--no_pipeline_type_check", *self.flags, f"--runner={path}"])
+        return PipelineOptions([*self.flags, f"--runner={path}"])
 
     def refuse_local(self, locations: Sequence[str]) -> None:
         """On a cluster, file:// says that every worker has the path. On Dataflow none can."""
@@ -61,11 +60,10 @@ def choose(flags: Sequence[str]) -> Runner:
     name = _name(flags)
     if name in _NEEDS and not find_spec(_NEEDS[name][0]):
         raise UsageError(f"{name} needs more packages: pip install {_NEEDS[name][1]}")
-    if name == LOCAL:
-        quiet.import_beam_for_local_run()
+    quiet.import_beam()
     parser = option_parser(name)
     given, rest = parser.parse_known_args(flags)
-    _refuse_unknown(rest, list(parser._option_string_actions), name)
+    _refuse_unknown(rest, re.findall(r"--[\w-]+", parser.format_usage()), name)
     if name == LOCAL:
         alone = given.direct_running_mode == "in_memory" and given.direct_num_workers == 1
         return Runner(name, tuple(flags), in_process=alone)
@@ -81,19 +79,20 @@ def choose(flags: Sequence[str]) -> Runner:
 
 def option_parser(runner: str) -> argparse.ArgumentParser:
     """Beam parses one group of options at a time, and so overlooks those that are in none."""
-    from apache_beam.options import pipeline_options
+    from apache_beam.options.pipeline_options import PipelineOptions
 
     if runner == DASK:
         import apache_beam.runners.dask.dask_runner  # noqa: F401  It defines its options.
 
-    class Parser(pipeline_options._BeamArgumentParser):
-        def error(self, message: str) -> NoReturn:
-            raise UsageError(f"in Beam's options: {message}")
+    # Beam shows its parser of all groups to whoever wants to add an argument.
+    parsers: list[argparse.ArgumentParser] = []
+    PipelineOptions([]).get_all_options(add_extra_args_fn=parsers.append)
+    return _Parser(parents=parsers[:1], add_help=False, allow_abbrev=False)
 
-    parser = Parser(add_help=False, allow_abbrev=False, conflict_handler="resolve")
-    for group in pipeline_options.PipelineOptions.__subclasses__():
-        group._add_argparse_args(parser)
-    return parser
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"in Beam's options: {message}")
 
 
 def _name(flags: Sequence[str]) -> str:

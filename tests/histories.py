@@ -3,7 +3,7 @@
 import json
 from datetime import UTC, datetime, timedelta
 
-from whosaid.api.evaluate import plan
+from whosaid.api.options import plan
 from whosaid.results import store
 from whosaid.results.run import Run
 from whosaid.scoring import flow
@@ -54,9 +54,9 @@ class Nights:
             planned, settings = plan(
                 self._file(reference), paths, {"normalizer": "basic", "corpus": corpus} | options
             )
-            joined = flow.joined(flow.gathered(planned, settings), settings)
-            scored.append(flow.scored(joined, settings))
-        store.write(self.url, run, run.results(scored, settings))
+            pairs = flow.paired(flow.gathered(planned, settings), settings)
+            scored += flow.tabulated(pairs, settings)
+        store.write(self.url, run, run.stamped(scored, settings))
         if not finished:
             (self.folder / "results" / "corpora" / f"{run.id}.parquet").unlink()
         return self

@@ -1,8 +1,8 @@
-"""The scoring steps as Beam PTransforms, to use whole (`ScoreCorpora`) or in a pipeline of yours.
+"""The scoring stages as Beam PTransforms, to use whole (`ScoreCorpora`) or in a pipeline of yours.
 
-Each is a thin shell on a function in `whosaid.scoring.flow`. An element is a `flow.Element`
-that holds a whole file or one side of a whole session. Problems travel as ordinary elements,
-and there is one chain with one sink, because Beam's Dask runner gets anything else wrong.
+Each is a thin shell on a function in `whosaid.scoring`, with an input type and an output type of
+its own. Problems are a field of the elements, and there is one chain with one sink, because Beam's
+Dask runner gets anything else wrong.
 """
 
 from whosaid.transforms.steps import (
@@ -16,6 +16,7 @@ from whosaid.transforms.steps import (
     ReadTranscripts,
     ScoreCorpora,
     ScoreSessions,
+    SumTotals,
 )
 from whosaid.transforms.write import WriteResults
 
@@ -30,5 +31,6 @@ __all__ = [
     "ReadTranscripts",
     "ScoreCorpora",
     "ScoreSessions",
+    "SumTotals",
     "WriteResults",
 ]

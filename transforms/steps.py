@@ -1,169 +1,172 @@
-"""From corpora to rows, one PTransform a step."""
+"""From corpora to totals, one PTransform a stage."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import apache_beam as beam
+from apache_beam.pvalue import PBegin, PCollection
 
-from whosaid.scoring import flow, workers
-from whosaid.scoring.gathering import Brief
+from whosaid import files
+from whosaid.scoring import listing
+from whosaid.scoring.aggregating import Totals, add_up, totals_of
+from whosaid.scoring.batching import Matched
+from whosaid.scoring.concatenating import Concatenated, concatenate
+from whosaid.scoring.counting import Pair, Scored, join, score
+from whosaid.scoring.gathering import Transcripts, gather
+from whosaid.scoring.listing import Bundle, Parsed
+from whosaid.scoring.normalizing import normalize
 from whosaid.scoring.plan import Corpus
 from whosaid.settings import Settings
-from whosaid.transforms.applying import ApplyStep, GroupBy
+from whosaid.transforms import routing
+from whosaid.transforms.shell import Transform, from_anywhere, reporting
 
 
 @dataclass(eq=False)
-class _Transform(beam.PTransform):  # type: ignore[type-arg]
-    settings: Settings
-
-    def __post_init__(self) -> None:
-        super().__init__()
-
-    def _apply(self, step: flow.Step) -> Any:
-        return step.__name__.title() >> beam.ParDo(ApplyStep(step, self.settings))
-
-
-@dataclass(eq=False)
-class ListInputs(beam.PTransform):  # type: ignore[type-arg]
-    """The start of a pipeline. Out: an element for each file, and an `Outline` for each corpus.
+class ListInputs(Transform):
+    """The start of a pipeline. Out: a `Bundle` of files of one side of one corpus.
 
     A worker does the listing, so the graph is as small for a million files as for one.
     """
 
     corpora: Sequence[Corpus]
 
-    def __post_init__(self) -> None:
-        super().__init__()
-
-    def expand(self, pipeline: Any) -> Any:
-        return (
-            pipeline
-            | "Corpora" >> beam.Create(self.corpora).with_output_types(Any)
-            | "List" >> beam.FlatMap(lambda corpus: flow.list_inputs(corpus))
-            | "Spread" >> beam.Reshuffle()
+    def expand(self, pipeline: PBegin) -> PCollection[Bundle]:
+        bundles: PCollection[Bundle] = (
+            pipeline | beam.Create(self.corpora) | "List" >> beam.FlatMap(_list) | beam.Reshuffle()
         )
+        return bundles
 
 
-class ReadTranscripts(_Transform):
-    """In: the elements of `ListInputs`. Out: each file's `Contents`, a `Part` a session."""
+@dataclass(eq=False)
+class Stage(Transform):
+    settings: Settings
+    """The job's, which hold for each corpus that has none of its own."""
 
-    def expand(self, inputs: Any) -> Any:
-        return inputs | self._apply(flow.read)
+
+class ReadTranscripts(Stage):
+    """Out: a bundle's segments by file and session, and its contents without the text."""
+
+    def expand(self, bundles: PCollection[Bundle]) -> PCollection[Parsed]:
+        # A runner's workers start in another folder.
+        return bundles | beam.Map(_read, os.getcwd())
 
 
-class MatchSessions(_Transform):
-    """Out: the parts under the reference's session ids, and a `Brief` for each side of each.
+class MatchSessions(Stage):
+    """Out: one side of a batch of whole sessions, under the reference's ids.
 
-    Only the files' summaries meet in one place; the parts, which hold the text, do not.
+    Only the contents of a corpus meet on one worker; the text does not.
     """
 
-    def expand(self, elements: Any) -> Any:
-        settings = self.settings
-        matched = (
-            elements
-            | "Summaries" >> beam.Filter(lambda e: flow.is_summary(e))
-            | "ByCorpus" >> GroupBy(lambda e: e.corpus)
-            | "Match" >> beam.FlatMap(lambda group: _match(group, settings))
-        )
-        parts = elements | "Parts" >> beam.Filter(lambda e: not flow.is_summary(e))
-        # A join, not a side input, which the Dask runner would compute again for each partition.
+    def expand(self, parsed: PCollection[Parsed]) -> PCollection[Matched]:
+        return routing.match(parsed, self.settings)
+
+
+class GatherSessions(Stage):
+    """Out: the batch's segments in spoken order and within the UEM."""
+
+    def expand(self, batches: PCollection[Matched]) -> PCollection[Transcripts]:
+        return batches | beam.Map(gather)
+
+
+class NormalizeText(Stage):
+    """Out: the same with its `texts` normalized. A reference's are done once for all systems."""
+
+    def expand(self, batches: PCollection[Transcripts]) -> PCollection[Transcripts]:
+        return batches | beam.Map(normalize, self.settings)
+
+
+class ConcatenateSpeakers(Stage):
+    """Out: the batch with a stream of word ids for each speaker of each session."""
+
+    def expand(self, batches: PCollection[Transcripts]) -> PCollection[Concatenated]:
+        return batches | beam.Map(concatenate, self.settings)
+
+
+class JoinWithReference(Stage):
+    """Out: each side of a batch with the reference's streams, spread over the workers."""
+
+    def expand(self, sides: PCollection[Concatenated]) -> PCollection[Pair]:
         return (
-            (matched, parts)
-            | "Both" >> beam.Flatten()
-            | "ById" >> GroupBy(lambda e: e[:3])
-            | "Route" >> beam.FlatMap(_route)
-        )
-
-
-def _match(summaries: flow.Group, settings: Settings) -> Iterator[flow.Element]:
-    """What `flow.match` gives, with each route addressed as the parts that it is for."""
-    for element in flow.match(summaries, settings):
-        if isinstance(element.value, flow.Routes):
-            for origin, session in element.value.sessions.items():
-                yield flow.Element(element.corpus, *origin, flow.Routes({origin: session}))
-        else:
-            yield element
-
-
-def _route(group: flow.Group) -> Iterator[flow.Element]:
-    routes = {e.corpus: e.value for e in group if isinstance(e.value, flow.Routes)}
-    for element in group:
-        if flow.rides_along(element) or isinstance(element.value, Brief):
-            yield element
-        elif not isinstance(element.value, flow.Routes):
-            yield from flow.route(element, routes)
-
-
-class GatherSessions(_Transform):
-    """Out: a `Transcript` for each side of each session, in spoken order and within the UEM."""
-
-    def expand(self, parts: Any) -> Any:
-        return parts | "BySide" >> GroupBy(lambda e: e[:3]) | self._apply(flow.gather)
-
-
-class NormalizeText(_Transform):
-    """In and out: a `Transcript`. A reference is normalized once for all systems."""
-
-    def expand(self, transcripts: Any) -> Any:
-        return transcripts | self._apply(flow.normalize)
-
-
-class ConcatenateSpeakers(_Transform):
-    """In: a `Transcript`. Out: a `Side`, with one stream of word ids for each speaker."""
-
-    def expand(self, transcripts: Any) -> Any:
-        return transcripts | self._apply(flow.concatenate)
-
-
-class JoinWithReference(_Transform):
-    """In: sides. Out: [reference, hypothesis] for each system and session, spread over workers."""
-
-    def expand(self, sides: Any) -> Any:
-        pairs = (
             sides
-            | "BySession" >> GroupBy(lambda e: (e.corpus, e.session))
-            | "Pair" >> beam.FlatMap(lambda group: flow.join(group))
+            | "ByBatch" >> beam.Map(_by_batch)
+            | beam.GroupByKey()
+            | "Pair" >> beam.FlatMap(_join)
+            | beam.Reshuffle()
         )
-        # The local workers are handed their pairs one by one as it is.
-        return pairs if workers.current else pairs | "Spread" >> beam.Reshuffle()
 
 
-class ScoreSessions(_Transform):
-    """In: pairs. Out: a `Score` for each system and session."""
+class ScoreSessions(Stage):
+    """Out: one side's rows for the sessions of a batch."""
 
-    def expand(self, pairs: Any) -> Any:
-        return pairs | self._apply(flow.score)
+    def expand(self, pairs: PCollection[Pair]) -> PCollection[Scored]:
+        return pairs | beam.Map(score, self.settings)
 
 
-class AggregatePerCorpus(_Transform):
-    """In: scores. Out: for each corpus, a dict from a table's name to its rows."""
+@dataclass(eq=False)
+class AggregatePerCorpus(Stage):
+    """Out: the totals of the reference and of each system of each corpus.
 
-    def expand(self, scores: Any) -> Any:
-        settings = self.settings
+    With `staging`, a folder that all workers reach, each puts its detail rows there and the totals
+    only name the files. Without it, the rows travel in the totals.
+    """
+
+    staging: str | None = None
+
+    def expand(self, scored: PCollection[Scored]) -> PCollection[Totals]:
+        staging = self.staging and from_anywhere(self.staging)
+        return scored | "Stage" >> beam.Map(_totals, staging) | SumTotals()
+
+
+class SumTotals(Transform):
+    """In: totals over some batches. Out: each side's over all of them."""
+
+    def expand(self, totals: PCollection[Totals]) -> PCollection[Totals]:
+        return totals | "BySide" >> beam.Map(_by_side) | beam.CombinePerKey(add_up) | beam.Values()
+
+
+@dataclass(eq=False)
+class ScoreCorpora(Stage):
+    """Every stage, from the bundles of `ListInputs` to the totals of `AggregatePerCorpus`."""
+
+    staging: str | None = None
+
+    def expand(self, bundles: PCollection[Bundle]) -> PCollection[Totals]:
         return (
-            scores
-            | "ByCorpus" >> GroupBy(lambda e: e.corpus)
-            | "Sum" >> beam.Map(lambda group: flow.aggregate(group, settings))
+            bundles
+            | ReadTranscripts(self.settings)
+            | MatchSessions(self.settings)
+            | GatherSessions(self.settings)
+            | NormalizeText(self.settings)
+            | ConcatenateSpeakers(self.settings)
+            | JoinWithReference(self.settings)
+            | ScoreSessions(self.settings)
+            | AggregatePerCorpus(self.settings, self.staging)
         )
 
 
-class ScoreCorpora(_Transform):
-    """Every step, from the elements of `ListInputs` to each corpus's rows."""
-
-    def expand(self, inputs: Any) -> Any:
-        for step in _STEPS:
-            inputs |= step(self.settings)
-        return inputs
+def _list(corpus: Corpus) -> Iterator[Bundle]:
+    with reporting():
+        yield from listing.bundles(corpus)
 
 
-_STEPS: Sequence[type[_Transform]] = (
-    ReadTranscripts,
-    MatchSessions,
-    GatherSessions,
-    NormalizeText,
-    ConcatenateSpeakers,
-    JoinWithReference,
-    ScoreSessions,
-    AggregatePerCorpus,
-)
+def _read(bundle: Bundle, folder: str) -> Parsed:
+    with files.starting_at(folder):
+        return listing.read(bundle)
+
+
+def _by_batch(one: Concatenated) -> tuple[str, Concatenated]:
+    return f"{one.batch.number} {one.batch.side.corpus!a}", one
+
+
+def _join(group: tuple[str, Iterable[Concatenated]]) -> Iterator[Pair]:
+    return join(sorted(group[1], key=lambda one: one.batch.side.number))
+
+
+def _totals(scored: Scored, staging: str | None) -> Totals:
+    with reporting():
+        return totals_of(scored, staging)
+
+
+def _by_side(totals: Totals) -> tuple[str, Totals]:
+    return routing.key(totals.side), totals

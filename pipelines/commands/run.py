@@ -32,7 +32,7 @@ def main(args: argparse.Namespace) -> int:
     if loaded.report:
         pages.check_name(f"{args.job}: report", loaded.report)
     results = pipeline.execute(loaded, run, args.beam_options, args.workers)
-    print_problems(results.rows("problems"))
+    print_problems(results.each_row("problems"))
     print_tables(rankings(results))
     print(printable(f"Stored run {run.id} in {redact(loaded.output)}"), file=sys.stderr)
     if loaded.report:

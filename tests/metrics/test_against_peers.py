@@ -115,7 +115,7 @@ def test_der_and_jer_equal_pyannotes(collar, skip_overlap):
         theirs = metrics.DiarizationErrorRate(skip_overlap=skip_overlap)(
             *sides, uem=uem, detailed=True
         )
-        ours = der.seconds(overlay(speech(ref), speech(hyp), regions, settings))
+        ours = der.seconds(overlay(speech(ref), speech(hyp), regions, settings.values))
         names = {"missed": "missed detection", "false_alarm": "false alarm"}
         for part in ("missed", "false_alarm", "confusion", "total"):
             assert ours[f"der_{part}"] == pytest.approx(theirs[names.get(part, part)], abs=1e-6), (
@@ -133,7 +133,9 @@ def test_der_and_jer_equal_pyannotes(collar, skip_overlap):
             jer = metrics.JaccardErrorRate(skip_overlap=skip_overlap).compute_components(*sides)
             ours = figures(ref, hyp, metrics="jer", skip_overlap=skip_overlap)
             assert ours["jer_speakers"] == jer["speaker count"], seed
-            if not has_tied_mappings(overlay(speech(ref), speech(hyp), None, settings).shared):
+            if not has_tied_mappings(
+                overlay(speech(ref), speech(hyp), None, settings.values).shared
+            ):
                 assert ours["jer_sum"] == pytest.approx(jer["speaker error"], abs=1e-6), seed
 
 

@@ -1,7 +1,7 @@
 import pytest
 from histories import BROKEN, Nights, segments
 
-from whosaid.api.evaluate import plan
+from whosaid.api.options import plan
 from whosaid.results import store
 from whosaid.results.run import Run
 from whosaid.scoring import flow
@@ -24,9 +24,9 @@ def test_on_ami_alpha_beats_bravo_by_meeting_but_not_by_group(data, cli, tmp_pat
     }
     options = {"normalizer": "basic", "metrics": ["cpwer"], "group_pattern": r"^[A-Z]+\d+"}
     corpus, settings = plan(data / "ami/ami-sdm_supervisions_test.jsonl.gz", systems, options)
-    rows = flow.scored(flow.joined(flow.gathered(corpus, settings), settings), settings)
+    rows = flow.tabulated(flow.paired(flow.gathered(corpus, settings), settings), settings)
     run = Run.start()
-    store.write(str(tmp_path), run, run.results([rows], settings))
+    store.write(str(tmp_path), run, run.stamped(rows, settings))
 
     [by_group] = cli("compare", tmp_path, "--json").json["rankings"]
     [pair] = by_group["pairs"]

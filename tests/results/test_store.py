@@ -10,14 +10,14 @@ import pytest
 from whosaid.model.problems import InputError, OutputError
 from whosaid.results import store
 from whosaid.results.run import Run
-from whosaid.results.schema import TABLES, arrow_schema
+from whosaid.results.schema import TABLES, Block, arrow_schema
 from whosaid.settings import Settings
 
 
 def add(output, run, errors=1):
     row = {"corpus": "calls", "system": "alpha", "cp_errors": errors, "signature": "rules:1"}
-    rows = {"corpora": [row | {"status": "ok"}], "sessions": [row | {"session": "s1"}]}
-    store.write(str(output), run, run.results([rows], Settings()))
+    blocks = Block("corpora", row | {"status": "ok"}), Block("sessions", row, {"session": ["s1"]})
+    store.write(str(output), run, run.stamped(blocks, Settings()))
 
 
 def column(output, table, name):

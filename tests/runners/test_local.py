@@ -10,7 +10,7 @@ import pytest
 from runners.harness import group_is_alive, running, tables, wait_for, whosaid, write_job
 
 from whosaid.results import store
-from whosaid.scoring import flow
+from whosaid.scoring import listing
 
 
 @contextmanager
@@ -90,16 +90,16 @@ def test_an_unwritable_output_is_refused_before_the_work(tmp_path, cli, monkeypa
     job = write_job(tmp_path)
     (tmp_path / blocked).parent.mkdir(exist_ok=True)
     (tmp_path / blocked).touch()
-    monkeypatch.delattr(flow, "read")
+    monkeypatch.delattr(listing, "read")
     outcome = cli("run", job)
     assert outcome.status == 1
     (line,) = outcome.err.splitlines()
     assert line.startswith(f"whosaid: error: {tmp_path / blocked}: ")
 
 
-def test_the_command_spends_no_time_on_what_beam_merely_could_use(tmp_path):
+def test_the_command_runs_on_beam_and_imports_only_what_its_metrics_need(tmp_path):
     status, err = whosaid("run", write_job(tmp_path), PYTHONVERBOSE=1)
     imported = set(re.findall(r"^import '([\w.]+)'", err, re.MULTILINE))
     assert status == 0
     assert "apache_beam" in imported
-    assert not imported & {"pandas", "pymongo", "boto3", "google.cloud.storage", "scipy.optimize"}
+    assert not imported & {"numba", "jiwer", "torch", "scipy.optimize"}

@@ -11,6 +11,7 @@ from whosaid import files
 from whosaid.model.problems import InputError, OutputError
 from whosaid.results import store
 from whosaid.results.run import Run
+from whosaid.results.schema import Block
 from whosaid.settings import Settings
 
 JOB = """
@@ -59,11 +60,11 @@ def test_every_input_and_the_output_may_be_in_a_bucket(bucket, tmp_path, cli):
 def test_the_store_itself_refuses_a_second_commit(bucket, monkeypatch):
     # As when two runs both look before either has written.
     monkeypatch.setattr(files.locate(bucket)[0], "exists", lambda _: False)
-    rows = {"corpora": [{"corpus": "calls", "system": "alpha", "status": "ok"}]}
+    blocks = [Block("corpora", {"corpus": "calls", "system": "alpha", "status": "ok"})]
     first, second = Run.start("night"), Run.start("night")
-    store.write(bucket, first, first.results([rows], Settings()))
+    store.write(bucket, first, first.stamped(blocks, Settings()))
     with pytest.raises(OutputError, match="another attempt finished"):
-        store.write(bucket, second, second.results([rows], Settings()))
+        store.write(bucket, second, second.stamped(blocks, Settings()))
     assert store.read(bucket, "runs")["attempt"].to_pylist() == [first.attempt]
 
 

@@ -11,7 +11,7 @@ from whosaid.metrics import METRICS
 from whosaid.pipelines import job as jobs
 from whosaid.results import store
 from whosaid.results.run import Run
-from whosaid.scoring import workers
+from whosaid.scoring import listing
 
 
 def evaluated(job):
@@ -32,16 +32,14 @@ def evaluated(job):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("count", [1, 2])
-def test_a_run_stores_what_evaluate_gives(tmp_path, cli, monkeypatch, count):
+@pytest.mark.parametrize("options", ["", "--workers 1", "--workers 2", "--workers 5"])
+def test_a_run_stores_what_evaluate_gives(tmp_path, cli, monkeypatch, options):
     for name in ("references", "systems"):
         (tmp_path / name).symlink_to(SAMPLE / name)
     path = tmp_path / "job.toml"
     path.write_text(f"metrics = {json.dumps(list(METRICS))}\n{(SAMPLE / 'job.toml').read_text()}")
-    # So that even this job goes in many batches, and through the disk.
-    monkeypatch.setattr(workers, "BATCH_BYTES", 10_000)
-    monkeypatch.setattr(workers, "SPILL_BYTES", 10_000)
-    assert cli("run", path, "--run-id", "night", "--workers", count).status == 0
+    monkeypatch.setattr(listing, "BUNDLE_BYTES", 1)  # So that each file is a bundle.
+    assert cli("run", path, "--run-id", "night", *options.split()).status == 0
     stored, expected = (
         tables(tmp_path / "results", "night"),
         evaluated(jobs.load(str(path), Run.start())),

@@ -26,6 +26,9 @@ class SessionSide(NamedTuple):
     spell: Callable[[int], Sequence[str]]
     """Gives a stream's words."""
 
+    def stream(self, at: int) -> Sequence[str]:
+        return "" if at == NOWHERE else self.streams[at]
+
 
 class PairedSession(NamedTuple):
     reference: SessionSide
@@ -110,8 +113,8 @@ class CpWER:
         """Laid out as `mapping`: each speaker's words against their label's, as jiwer's output.
 
         >>> import jiwer, whosaid
-        >>> alignment = whosaid.cpwer({"Ann": "did it ship"}, {"1": "did it slip"}).alignments["Ann"]
-        >>> dict(jiwer.collect_error_counts(alignment)[0])
+        >>> score = whosaid.cpwer({"Ann": "did it ship"}, {"1": "did it slip"})
+        >>> dict(jiwer.collect_error_counts(score.alignments["Ann"])[0])
         {('ship', 'slip'): 1}
         """
         import jiwer
@@ -136,9 +139,7 @@ class CpWER:
     @cached_property
     def _split(self) -> list[int]:
         alignments = [
-            Levenshtein.editops(
-                [*one.reference.streams, ""][ref], [*one.hypothesis.streams, ""][hyp]
-            )
+            Levenshtein.editops(one.reference.stream(ref), one.hypothesis.stream(hyp))
             for one in self._sessions.values()
             for ref, hyp in one.pairs().values()
         ]

@@ -42,7 +42,7 @@ def _envelopes(side: TimedWords) -> tuple[Floats, Floats]:
 def savings(
     reference: TimedWords, hypothesis: TimedWords, row_bounds: Ints, row_first: Ints
 ) -> Ints:
-    """For each cell of a `Grid`, the errors that aligning its streams saves over leaving both unpaired.
+    """For each cell of a `Grid`, the errors that pairing its streams saves over leaving both alone.
 
     A match saves 2 and a substitution 1. Only the cells that can overlap in time are visited.
     """

@@ -22,8 +22,8 @@ def roster_lines(results: Results, limit: int = 3) -> list[Table]:
     """
     # The ranking already says that a session is missing, and with it all of its speakers.
     place = itemgetter("corpus", "system", "session")
-    missing = {place(row) for row in results.rows("problems") if row["kind"] == "missing_session"}
-    roster = [row for row in results.rows("roster") if place(row) not in missing]
+    missing = {place(r) for r in results.each_row("problems") if r["kind"] == "missing_session"}
+    roster = (row for row in results.each_row("roster") if place(row) not in missing)
     tables = []
     for corpus, rows in groupby(roster, itemgetter("corpus")):
         lines, notes = [], []

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from whosaid.metrics import METRICS
 from whosaid.model.problems import some
-from whosaid.report.figures import change, count, figure, p_value, title
+from whosaid.report.figures import change, count, figure, mean_title, p_value, title
 from whosaid.report.table import Table
 from whosaid.results.comparison import Comparison, Pair, Ranking
 from whosaid.results.statistics import LEVEL, UNITS_FOR_INTERVAL, units_needed
@@ -28,8 +28,7 @@ def tables(comparison: Comparison) -> Iterator[Table]:
 
 
 def heading(ranking: Ranking) -> str:
-    partial = " (partial: not the challenge's set of corpora)" if ranking.partial else ""
-    return ranking.corpus or f"Mean of the corpus rates of {', '.join(ranking.corpora)}{partial}"
+    return ranking.corpus or mean_title(ranking.corpora, ranking.partial, ranking.differing)
 
 
 def units(ranking: Ranking) -> str:

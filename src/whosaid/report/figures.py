@@ -1,5 +1,7 @@
 """Writing a metric's name, its rate and a change of it."""
 
+from collections.abc import Sequence
+
 from whosaid.metrics import METRICS
 from whosaid.report.table import percent
 
@@ -31,3 +33,15 @@ def p_value(p: float) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def mean_title(corpora: Sequence[str], partial: bool, differing: Sequence[str]) -> str:
+    """
+    >>> mean_title(["calls", "talks"], False, ["normalizer"])
+    'Mean of the corpus rates of calls, talks (they differ in normalizer)'
+    """
+    doubts = ["partial: not the challenge's set of corpora"] * partial
+    doubts += [f"they differ in {' and '.join(differing)}"] * bool(differing)
+    return f"Mean of the corpus rates of {', '.join(corpora)}" + f" ({'; '.join(doubts)})" * any(
+        doubts
+    )

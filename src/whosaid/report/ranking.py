@@ -1,11 +1,11 @@
 """The ranked tables that end `score` and `run`, each with its own cautions."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 from whosaid.metrics import METRICS
 from whosaid.report.breakdown import roster_lines
-from whosaid.report.figures import count, figure
+from whosaid.report.figures import count, figure, mean_title
 from whosaid.report.table import Table, percent
 from whosaid.results.schema import Row
 from whosaid.results.tables import Results
@@ -26,30 +26,23 @@ _CAUTIONS = {
 
 _SPEAKERS = "speaker_count_error"
 
-# The parts shown after a metric, each as a share of the metric's denominator.
-_PARTS = {
-    "cpwer": {
-        "sub": "cp_substitutions",
-        "del": "cp_deletions",
-        "ins": "cp_insertions",
-        "wrong speaker": "cp_attribution_errors",
-    },
-    "der": {"missed": "der_missed", "false alarm": "der_false_alarm", "confusion": "der_confusion"},
-}
+_SHORT_TITLES = {"substituted": "sub", "deleted": "del", "inserted": "ins"}
 
 
 def rankings(results: Results) -> list[Table]:
     by_corpus: dict[str, list[Row]] = {}
     for row in results.rows("corpora"):
         by_corpus.setdefault(row["corpus"], []).append(row)
-    problems = [row for row in results.rows("problems") if row["kind"] in _CAUTIONS]
+    problems = [row for row in results.each_row("problems") if row["kind"] in _CAUTIONS]
     tables = [
         _ranking(corpus, rows, [row for row in problems if row["corpus"] == corpus])
         for corpus, rows in by_corpus.items()
     ]
     tables += _means(results)
-    signature = f"signature: {results.rows('runs')[0]['signature']}"
-    tables[-1] = tables[-1]._replace(notes=[*tables[-1].notes, signature])
+    signatures = [f"signature: {rows[0]['signature']}" for rows in by_corpus.values()]
+    noted = dict(enumerate(signatures)) if len({*signatures}) > 1 else {-1: signatures[0]}
+    for at, signature in noted.items():
+        tables[at] = tables[at]._replace(notes=[*tables[at].notes, signature])
     return [*roster_lines(results), *tables]
 
 
@@ -134,9 +127,12 @@ def figure_columns(name: str, rows: Sequence[Row]) -> dict[str, Callable[[Row], 
             row[part] / row[total] if row[part] is not None and row[total] else None
         )
 
+    # Of the most telling split, which comes first, one part is enough beside the other.
+    splits = [list(split.items()) for split in metric.parts]
+    shown = [*chain(*splits[-1:]), *(split[-1] for split in splits[:-1])]
     parts = {metric.title: metric.rate[0]} | {
-        title: part
-        for title, part in _PARTS.get(name, {}).items()
+        _SHORT_TITLES.get(title, title): part
+        for title, part in shown
         if any(row[part] is not None for row in rows)
     }
     return {title: share(part) for title, part in parts.items()}
@@ -147,11 +143,10 @@ def _means(results: Results) -> Iterator[Table]:
         means = list(group)
         if len(means[0].corpora) < 2:
             continue
-        partial = " (partial: not the challenge's set of corpora)" if means[0].partial else ""
         rates = [mean.rate for mean in means]
         lines = [
             ["-" if rate is None else str(rates.index(rate) + 1), mean.system, percent(rate)]
             for mean, rate in zip(means, rates, strict=True)
         ]
-        title = f"Mean of the corpus rates of {', '.join(means[0].corpora)}{partial}"
+        title = mean_title(means[0].corpora, means[0].partial, means[0].differing)
         yield Table(title, ["#", "system", METRICS[metric].title], lines)

@@ -33,7 +33,7 @@ def refuse_finished(output: str, run_id: str) -> None:
 
 def refuse_unwritable(output: str) -> None:
     """Find out before the work, by writing an empty file where no dashboard reads."""
-    probe = f"{scratch(output)}/{os.urandom(8).hex()}"
+    probe = f"{_scratch(output)}/{os.urandom(8).hex()}"
     try:
         files.write_bytes(probe, b"")
     except OutputError as error:
@@ -55,7 +55,7 @@ def write(output: str, run: Run, blocks: Iterable[Block]) -> None:
 
     def create(table: str, name: str) -> bool:
         url, data = _url(output, table, name), writers.pop(table).finish()
-        return files.write_bytes(url, data, replace=False, scratch=scratch(output))
+        return files.write_bytes(url, data, replace=False, scratch=_scratch(output))
 
     for table in TABLES:
         if table != "corpora":
@@ -67,6 +67,17 @@ def write(output: str, run: Run, blocks: Iterable[Block]) -> None:
 def is_committed(output: str, run: Run) -> bool:
     """Whether this very attempt has finished."""
     return _is_finished(output, run.id) and _attempt_of(output, run.id) == run.attempt
+
+
+def staging(output: str, run: Run) -> str:
+    """A folder for an attempt's unfinished rows, where no reader of the tables looks."""
+    return f"{_scratch(output)}/{run.attempt}"
+
+
+def clear_staging(output: str, run: Run) -> None:
+    with suppress(Exception):  # There may be none, and a bucket may allow no deleting.
+        fs, path = files.locate(staging(output, run))
+        fs.rm(path, recursive=True)
 
 
 class _Writer:
@@ -223,6 +234,5 @@ def _url(output: str, table: str, name: str) -> str:
     return f"{output.rstrip('/')}/{table}/{name}.parquet"
 
 
-def scratch(output: str) -> str:
-    """The folder for unfinished files, which no reader of the tables looks into."""
+def _scratch(output: str) -> str:
     return f"{output.rstrip('/')}/.scratch"

@@ -13,7 +13,7 @@ def show(score: Row, run: Row) -> str | None:
     """The command for a row of `corpora`. None without words, or without their files."""
     if not (score["reference_path"] and score["hypothesis_path"]) or score["ref_words"] is None:
         return None
-    stored = json.loads(run["settings"])
+    stored = json.loads(score["settings"] or run["settings"])  # Older rows have only the run's.
     stored.pop("metrics", None)  # `show` always aligns by cpWER.
     implied = Settings.of(protocol=stored.get("protocol")).as_dict()
     # The normalizer is always named, so that the command outlives a change of the default.

@@ -1,0 +1,177 @@
+"""Scoring on this machine's cores, in bounded memory: three maps on a pool.
+
+Bundles are read, each corpus is routed, and each batch is scored. What lies between the maps waits
+in a temporary folder, so this process handles only names and numbers.
+"""
+
+import math
+import os
+import pickle
+import struct
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple, TypeVar
+
+import msgspec
+
+from whosaid import files
+from whosaid.model.problems import OutputError
+from whosaid.model.segments import Segment, Segments
+from whosaid.scoring import flow, listing
+from whosaid.scoring.aggregating import Totals
+from whosaid.scoring.batching import Address, Matched, Routed, route
+from whosaid.scoring.gathering import gather
+from whosaid.scoring.listing import Bundle, Contents
+from whosaid.scoring.plan import Corpus, Side
+from whosaid.scoring.reading import Part
+from whosaid.settings import Settings
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_OFFSETS = struct.Struct("<2q")
+_PART = msgspec.msgpack.Decoder(tuple[str, list[Segment]])
+
+
+class Share(NamedTuple):
+    """A batch's reference with every `step`th system from `first` on."""
+
+    corpus: str
+    batch: int
+    first: int
+    step: int
+
+
+@dataclass(frozen=True)
+class Folder:
+    """The temporary folder, and the three tasks that a worker does in it."""
+
+    path: Path
+    corpora: Sequence[str]
+    settings: Settings
+    workers: int
+
+    def read(self, bundle: Bundle) -> int:
+        """Stage a bundle's contents, and its parts behind a table of their offsets."""
+        parsed = listing.read(bundle)
+        packed = list(map(msgspec.msgpack.encode, parsed.parts))
+        offsets = list(accumulate(map(len, packed), initial=8 * (len(packed) + 1)))
+        table = struct.pack(f"<{len(offsets)}q", *offsets)
+        side = bundle.side
+        self._append(self._file("parts", side.corpus, side.number, bundle.number), table, *packed)
+        contents = pickle.dumps(parsed.contents)
+        self._append(self._file("contents", side.corpus, side.number, bundle.number), contents)
+        return len(bundle.inputs)
+
+    def route(self, sides: Sequence[tuple[Side, int]]) -> int:
+        """Stage the batches of a corpus, given each side's number of bundles, and count them."""
+
+        def contents_of(side: Side) -> list[Contents]:
+            bundles = range(sides[side.number][1])
+            paths = (self._file("contents", side.corpus, side.number, at) for at in bundles)
+            return [pickle.loads(path.read_bytes()) for path in paths]
+
+        batches = 0
+        for routed in route([s for s, _ in sides], contents_of, self.settings, 2 * self.workers):
+            batch = routed.batch
+            self._append(self._file("batch", batch.side.corpus, batch.number), pickle.dumps(routed))
+            batches = max(batches, batch.number + 1)
+        return batches
+
+    def score(self, share: Share) -> str:
+        """Stage a share's totals, and name their file."""
+        staged: Iterator[Routed] = _unpickled(self._file("batch", share.corpus, share.batch))
+        reference, *systems = sorted(staged, key=lambda routed: routed.batch.side.number)
+        batches = map(self._fetch, [reference, *systems[share.first :: share.step]])
+        pairs = flow.paired(map(gather, batches), self.settings)
+        if share.first:  # The reference counts once, in the first share.
+            next(pairs)
+        totals = flow.totalled(pairs, self.settings, staging=str(self.path))
+        path = self._file("totals", *share[:3])
+        self._append(path, *map(pickle.dumps, totals))
+        return str(path)
+
+    def _fetch(self, routed: Routed) -> Matched:
+        side, opened = routed.batch.side, dict[int, BinaryIO]()
+
+        def part(address: Address) -> Part:
+            if address.bundle not in opened:
+                stack.close()
+                opened.clear()
+                path = self._file("parts", side.corpus, side.number, address.bundle)
+                opened[address.bundle] = stack.enter_context(open(path, "rb", buffering=0))  # noqa: SIM115
+            stream = opened[address.bundle]
+            stream.seek(8 * address.position)
+            start, end = _OFFSETS.unpack(stream.read(_OFFSETS.size))
+            stream.seek(start)
+            file, segments = _PART.decode(stream.read(end - start))
+            return Part(file, Segments(segments))
+
+        with ExitStack() as stack:
+            return routed.filled(part)
+
+    def _file(self, kind: str, corpus: str, *numbers: int) -> Path:
+        return self.path / ".".join(map(str, (kind, self.corpora.index(corpus), *numbers)))
+
+    def _append(self, path: Path, *data: bytes) -> None:
+        with files.explained(str(self.path.parent), OutputError), open(path, "ab") as stream:
+            stream.writelines(data)
+
+
+def score(
+    pool: Executor,
+    folder: Folder,
+    corpora: Sequence[Corpus],
+    bundles: Iterable[Bundle],
+    progress: Callable[[str], None],
+) -> list[str]:
+    """Score the corpora's bundles. The files that it names hold totals, for `staged_totals`."""
+
+    def each(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+        """As `pool.map`, which would take all of the tasks into memory at once."""
+        sent: deque[Future[Result]] = deque()
+        for task in tasks:
+            sent.append(pool.submit(work, task))
+            if len(sent) > 16 * folder.workers:
+                yield sent.popleft().result()
+        yield from (future.result() for future in sent)
+
+    counts: Counter[tuple[str, int]] = Counter()
+
+    def counted(bundle: Bundle) -> Bundle:
+        counts[bundle.side.corpus, bundle.side.number] += 1
+        return bundle
+
+    for done in accumulate(each(folder.read, map(counted, bundles))):
+        progress(f"read {done:,} files")
+    progress("matching sessions")
+    sides = [[(side, counts[side.corpus, side.number]) for side in c.sides()] for c in corpora]
+    batches = list(each(folder.route, sides))
+
+    # Too few batches to go round are split by system, at the cost of preparing a reference again.
+    split = math.ceil(2 * folder.workers / max(sum(batches), 1)) if folder.workers > 1 else 1
+    shares = []
+    for corpus, count in zip(corpora, batches, strict=True):
+        step = min(split, len(corpus.systems))
+        shares.append(Share(corpus.name, -1, 0, 1))  # The problems that belong to no batch.
+        shares += [Share(corpus.name, at, n, step) for at in range(count) for n in range(step)]
+    names = []
+    for name in each(folder.score, shares):
+        names.append(name)
+        progress(f"scored {len(names):,} of {len(shares):,} batches")
+    return names
+
+
+def staged_totals(name: str) -> Iterator[Totals]:
+    return _unpickled(Path(name))
+
+
+def _unpickled(path: Path) -> Iterator[Any]:
+    with open(path, "rb") as stream:
+        while stream.tell() < os.fstat(stream.fileno()).st_size:
+            yield pickle.load(stream)
