@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,7 +14,7 @@ def assert_numbers_the_words(texts):
     vocabulary = encoded.vocabulary
     assert [vocabulary[id] for id in encoded.ids] == " ".join(texts).split()
     assert len(vocabulary) == len(set(vocabulary))
-    assert encoded.sizes.tolist() == [len(text.split()) for text in texts]
+    assert np.diff(encoded.bounds).tolist() == [len(text.split()) for text in texts]
 
 
 @given(TEXTS)
@@ -28,7 +29,8 @@ def test_a_long_text_splits_at_control_characters_too():
 def test_words_that_share_a_slot_or_their_first_bytes_stay_apart():
     rng = random.Random(0)
     words = [
-        str(rng.randrange(300_000)).rjust(rng.choice([6, 8, 9, 15]), "0") for _ in range(200_000)
+        str(rng.randrange(300_000)).rjust(rng.choice([6, 7, 8, 9, 15, 16, 17]), "0")
+        for _ in range(200_000)
     ]
     assert_numbers_the_words([" ".join(words)])
 

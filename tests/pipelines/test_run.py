@@ -45,8 +45,8 @@ def test_a_bad_system_leaves_the_others_stored(cli, job, tmp_path):
     assert {r["system"]: r["cp_errors"] for r in stored} == {"merged": 4, "cut": None}
     problems = pq.read_table(tmp_path / "results/problems").to_pylist()
     assert [(p["system"], p["severity"], p["line"]) for p in problems] == [
-        ("cut", "error", 1),
         ("merged", "note", None),
+        ("cut", "error", 1),
     ]
     assert "secret" not in str(problems)
 

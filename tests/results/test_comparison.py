@@ -107,10 +107,12 @@ def test_a_named_system_comes_from_the_last_run_that_had_it(nights, cli):
 
 
 def test_scores_with_other_settings_are_refused_and_the_setting_is_named(nights, cli):
-    nights.add({"a": GOOD}).add({"b": GOOD}, der_collar=0.25)
-    outcome = cli("compare", nights.url, "a", "b", "--json")
+    nights.add({"a": GOOD}, metrics="cpwer,der").add({"b": GOOD}, der_collar=0.25, metrics="cpwer,der")
+    outcome = cli("compare", nights.url, "a", "b", "--metric=der", "--json")
     assert (outcome.status, outcome.json["rankings"]) == (1, [])
     assert "a@n1 and b@n2 differ in der_collar (0, then 0.25)" in outcome.err
+    # That setting cannot change cpWER.
+    assert len(cli("compare", nights.url, "a", "b", "--json").json["rankings"][0]["systems"]) == 2
 
 
 def test_a_changed_reference_refuses_its_corpus_alone(nights, cli):

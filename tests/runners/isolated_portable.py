@@ -31,8 +31,8 @@ def test_an_error_on_a_worker_is_one_line(portable, tmp_path, cli, monkeypatch):
     outcome = cli("run", job, *portable)
     assert outcome.status == 1
     (line,) = outcome.err.splitlines()
-    assert line.startswith(f"whosaid: error: {tmp_path}/results/sessions/")
-    assert line.endswith(".parquet: Not a directory")
+    assert line.startswith(f"whosaid: error: {tmp_path}/results/.scratch/")
+    assert line.endswith(": Not a directory")
 
 
 def test_an_absent_job_server_is_one_line(portable, tmp_path, cli):

@@ -51,11 +51,11 @@ def test_an_error_on_a_worker_is_one_line(cluster, tmp_path, cli, monkeypatch):
     (tmp_path / "results").touch()
     monkeypatch.setattr(store, "refuse_unwritable", lambda _: None)
     outcome = cli("run", job, *cluster[0])
-    cause = f"{tmp_path}/results/sessions/"
+    cause = f"{tmp_path}/results/.scratch/"
     assert outcome.status == 1
     (line,) = outcome.err.splitlines()
     assert line.startswith(f"whosaid: error: {cause}")
-    assert line.endswith(".parquet: Not a directory")
+    assert line.endswith(": Not a directory")
 
 
 def test_both_workers_work_and_losing_one_changes_nothing(cluster, tmp_path, cli, monkeypatch):

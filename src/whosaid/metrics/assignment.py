@@ -1,16 +1,20 @@
 """The assignment of least cost between two sides' streams, in one session or in each of many."""
 
+import math
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
+from itertools import permutations
 from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from whosaid.model.ragged import NOWHERE, Ints, Mask, bounds_of, owners, ranges, sizes_of
+
+_FEW_WAYS = 120
 
 _Solver = Callable[[ArrayLike], tuple[Ints, Ints]]
 
@@ -91,7 +95,31 @@ class Grid:
             rows, columns = divmod(shape, 1 << 32)
             sessions = (shapes == shape).nonzero()[0]
             ref, hyp = self._ref_bounds[sessions, None], self._hyp_bounds[sessions, None]
-            tables = costs[self.row_bounds[ref] + np.arange(rows * columns)].astype(float)
-            solved = np.array(list(map(_solve, tables.reshape(-1, rows, columns))))
-            partners[ref + solved[:, 0]] = hyp + solved[:, 1]
+            tables = costs[self.row_bounds[ref] + np.arange(rows * columns)]
+            chosen_rows, chosen_columns = _solve_each(tables.reshape(-1, rows, columns))
+            partners[ref + chosen_rows] = hyp + chosen_columns
         return partners
+
+
+def _solve_each(tables: Ints) -> tuple[Ints, Ints]:
+    """The chosen rows and columns of each of some tables of one shape."""
+    count, rows, columns = tables.shape
+    chosen = np.empty((count, 2, min(rows, columns)), np.intp)
+    unsettled = np.arange(count)
+    if math.perm(max(rows, columns), min(rows, columns)) <= min(_FEW_WAYS, count):
+        # Trying every way at once is quicker than a call for each. The solver still settles ties.
+        ways = _ways(rows, columns)
+        totals = tables[:, ways[:, 0], ways[:, 1]].sum(axis=2)
+        chosen = ways[totals.argmin(axis=1)]
+        unsettled = ((totals == totals.min(axis=1)[:, None]).sum(axis=1) > 1).nonzero()[0]
+    if len(unsettled):
+        chosen[unsettled] = list(map(_solve, tables[unsettled].astype(float)))
+    return chosen[:, 0], chosen[:, 1]
+
+
+@cache
+def _ways(rows: int, columns: int) -> Ints:
+    """Every assignment in a table of this shape, as its rows and its columns."""
+    fewer, more = sorted((rows, columns))
+    ways = np.array([(range(fewer), way) for way in permutations(range(more), fewer)])
+    return ways if rows <= columns else ways[:, ::-1]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,10 @@ from rapidfuzz.distance import Levenshtein
 from whosaid.metrics.assignment import Grid, assign
 from whosaid.metrics.comparison import Comparison
 from whosaid.model.machine import cores
-from whosaid.model.ragged import NOWHERE, Ints, sizes_of, sums
+from whosaid.model.ragged import NOWHERE, Ints, sums
+
+Words = Sequence[str]
+"""A list of words or, which is much faster when long, a string with one character a word."""
 
 FEW_WORDS = 1_000
 """Up to this many in a session, trying every pair is quicker than ruling pairs out."""
@@ -35,56 +38,60 @@ def distance(reference: str, hypothesis: str) -> int:
 
 
 def best_pairing(comparison: Comparison) -> Pairing:
-    """Unpaired, every word is an error. A pair's cell holds what pairing it changes of that."""
-    reference, hypothesis = comparison.reference, comparison.hypothesis
-    refs, hyps = comparison.ref_streams, comparison.hyp_streams
-    errors = sizes_of(reference.session_words) + sizes_of(hypothesis.session_words)
+    bounds = comparison.reference.session_streams, comparison.hypothesis.session_streams
+    return pair_sessions(comparison.ref_streams, comparison.hyp_streams, *bounds)
+
+
+def pair_sessions(
+    references: list[str], hypotheses: list[str], ref_bounds: Ints, hyp_bounds: Ints
+) -> Pairing:
+    """What `pair_session` gives for each of many sessions, with the short ones done together."""
+    said, written = (np.fromiter(map(len, side), np.intp) for side in (references, hypotheses))
+    errors = sums(said, ref_bounds) + sums(written, hyp_bounds)
     short = errors <= FEW_WORDS
 
-    grid = Grid(reference.session_streams, hypothesis.session_streams, short)
+    grid = Grid(ref_bounds, hyp_bounds, short)
     i, j = grid.pairs
-    sides = np.array(refs, object)[i].tolist(), np.array(hyps, object)[j].tolist()
+    sides = np.array(references, object)[i].tolist(), np.array(hypotheses, object)[j].tolist()
     cells = process.cpdist(*sides, scorer=Levenshtein.distance, dtype=np.int64)
-    cells = cells - reference.lengths[i] - hypothesis.lengths[j]
+    cells = cells - said[i] - written[j]
     partners = grid.assign(cells)
-    errors += sums(grid.chosen(cells, partners), reference.session_streams)
+    errors += sums(grid.chosen(cells, partners), ref_bounds)
 
-    for session in (~short).nonzero()[0].tolist():
-        a, b = reference.session_streams[session : session + 2].tolist()
-        c, d = hypothesis.session_streams[session : session + 2].tolist()
-        for (row, column), cell in _pair_long_streams(refs[a:b], hyps[c:d]).items():
-            partners[a + row] = c + column
-            errors[session] += cell
+    for at in (~short).nonzero()[0].tolist():
+        (a, b), (c, d) = ref_bounds[at : at + 2], hyp_bounds[at : at + 2]
+        own, errors[at] = pair_session(references[a:b], hypotheses[c:d])
+        partners[a:b] = [NOWHERE if partner == NOWHERE else c + partner for partner in own]
     return Pairing(partners, errors)
 
 
-def best_pairs(
-    references: Sequence[Sequence[str]], hypotheses: Sequence[Sequence[str]]
-) -> tuple[list[int], int]:
-    """The same for one short session, whose words are not worth numbering: partners and errors.
+def pair_session(references: Sequence[Words], hypotheses: Sequence[Words]) -> tuple[list[int], int]:
+    """Each reference stream's partner, and the errors. Over `FEW_WORDS`, streams must be strings.
 
-    >>> best_pairs([["to", "be"], ["or"]], [["to", "bee"]])
+    Unpaired, every word is an error. A pair's cell holds what pairing it changes of that.
+
+    >>> pair_session([["to", "be"], ["or"]], [["to", "bee"]])
     ([0, -1], 2)
     """
-    exact = Levenshtein.distance
-    cells = [[exact(r, h) - len(r) - len(h) for h in hypotheses] for r in references]
     partners, errors = [NOWHERE] * len(references), sum(map(len, [*references, *hypotheses]))
-    for row, column in assign(cells):
+    if not references or not hypotheses:
+        return partners, errors
+    if errors <= FEW_WORDS:
+        exact = Levenshtein.distance
+        cells = [[exact(r, h) - len(r) - len(h) for h in hypotheses] for r in references]
+        pairs = assign(cells)
+    else:
+        pairs, cells = _pair_long_streams(list(map(str, references)), list(map(str, hypotheses)))
+    for row, column in pairs:
         partners[row] = column
-        errors += cells[row][column]
+        errors += int(cells[row][column])
     return partners, errors
 
 
 def _pair_long_streams(
     references: Sequence[str], hypotheses: Sequence[str]
-) -> dict[tuple[int, int], int]:
-    """One session's best pairs with their cells, from few of the edit distances.
-
-    >>> _pair_long_streams(["abc", "de"], ["dx", "abc", "f"])
-    {(0, 1): -6, (1, 0): -3}
-    """
-    if not references or not hypotheses:
-        return {}
+) -> tuple[list[tuple[int, int]], Any]:
+    """The best pairs, and a table in which their cells are exact, from few edit distances."""
     # Start each cell at a lower bound. A best pairing of exact cells alone is the best of all.
     bounds = _lower_bounds(references, hypotheses)
     known = np.zeros(bounds.shape, bool)
@@ -93,7 +100,7 @@ def _pair_long_streams(
         pairs = assign(bounds)
         wanted = [pair for pair in pairs if not known[pair]]
         if not wanted:
-            return {pair: int(bounds[pair]) for pair in pairs}
+            return pairs, bounds
         rounds += 1
         if rounds > 32:  # The bounds tell little here, so settle whole rows to end sooner.
             rows = {row for row, _ in wanted}

@@ -50,11 +50,12 @@ def concatenate(transcripts: Transcripts, settings: Settings) -> Concatenated:
         segments=segments,
         session_segments=bounds,
         speaker=speaker,
-        size=encoded.sizes,
+        size=sizes_of(encoded.bounds),
         speech=transcripts.speech,
     )
-    if limits.exceeded(len(streams.words), len(streams.speakers), batch.side.is_reference):
-        sizes = zip(sizes_of(streams.session_words), sizes_of(streams.session_streams), strict=True)
+    words, speakers = sizes_of(streams.session_words), sizes_of(streams.session_streams)
+    if limits.exceeded(words.max(), speakers.max(), batch.side.is_reference):
+        sizes = zip(words, speakers, strict=True)
         batch = batch.adding(p for at, own in enumerate(sizes) for p in batch.over_limits(at, *own))
     if None in names:
         batch = batch.adding(_unlabelled(batch, streams))
@@ -88,9 +89,9 @@ def _number_streams(
     _, first, stream = np.unique(session * len(codes) + label, True, True)
 
     # The first word settles the order of most. A stream without words comes before all others.
-    spoken = encoded.sizes.nonzero()[0]
+    spoken = sizes_of(encoded.bounds).nonzero()[0]
     voiced, opening = np.unique(stream[spoken], return_index=True)
-    openers = encoded.ids[bounds_of(encoded.sizes)[spoken[opening]]]
+    openers = encoded.ids[encoded.bounds[spoken[opening]]]
     alphabet = np.zeros(len(encoded.vocabulary), np.intp)
     distinct = sorted(set(openers.tolist()), key=encoded.vocabulary.__getitem__)
     alphabet[distinct] = np.arange(1, len(distinct) + 1)

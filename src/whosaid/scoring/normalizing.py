@@ -23,7 +23,7 @@ def normalize(transcripts: Transcripts, settings: Settings) -> Transcripts:
     settings = batch.side.settings or settings
     if not batch.needs_words:  # The times are in `speech`, so the streams need only their names.
         return replace(transcripts, texts=[""] * len(texts))
-    if batch.side.is_reference and _assumes_english(settings):
+    if batch.side.is_reference and assumes_english(settings):
         batch = batch.adding(
             (batch.sessions[at], problem)
             for at, (a, b) in enumerate(spans_of(transcripts.bounds))
@@ -35,15 +35,19 @@ def normalize(transcripts: Transcripts, settings: Settings) -> Transcripts:
         return replace(transcripts, batch=batch.adding([(None, error.problem)]))
 
 
-def _assumes_english(settings: Settings) -> bool:
+def assumes_english(settings: Settings) -> bool:
     return settings.normalizer == "english"
 
 
 def language_doubts(texts: Sequence[str], settings: Settings, file: str | None) -> list[Problem]:
-    if not _assumes_english(settings) or not text.english_doubt(" ".join(texts[:SAMPLE_SEGMENTS])):
+    if not assumes_english(settings) or not text.english_doubt(" ".join(texts[:SAMPLE_SEGMENTS])):
         return []
     cause = 'the text does not look like English; the normalizer "basic" suits any language'
     return [Problem("warning", "not_english", cause, file)]
+
+
+def each_normalized(texts: list[str], normalize: text.Normalizer) -> list[str]:
+    return texts if normalize is text.unchanged else [one and normalize(one) for one in texts]
 
 
 def _normalized(transcripts: Transcripts, normalize: text.Normalizer) -> Transcripts:
@@ -53,7 +57,7 @@ def _normalized(transcripts: Transcripts, normalize: text.Normalizer) -> Transcr
     def add_segments(stop: int) -> None:
         segments.extend(transcripts.segments[done:stop])
         raw = transcripts.texts[done:stop]
-        texts.extend(raw if normalize is text.unchanged else [t and normalize(t) for t in raw])
+        texts.extend(each_normalized(raw, normalize))
 
     for session in _with_single_words(transcripts):
         first, stop = transcripts.bounds[session : session + 2].tolist()
@@ -74,7 +78,7 @@ def _with_single_words(transcripts: Transcripts) -> list[int]:
     found.update(
         at
         for at, (a, b) in enumerate(spans_of(transcripts.bounds))
-        if a < b and " " not in texts[a].strip() and _are_single_words(texts[a:b])
+        if a < b and " " not in texts[a][:100].strip() and _are_single_words(texts[a:b])
     )
     return sorted(found)
 

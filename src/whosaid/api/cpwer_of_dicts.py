@@ -1,0 +1,177 @@
+"""A shortcut to cpWER for {speaker: text} dicts, whose texts are streams already.
+
+It skips reading, matching, gathering and concatenating, and applies the stages' own rules. Whatever
+those stages would merge, repair or refuse, it leaves to them. A test holds it to what they give.
+"""
+
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from whosaid.api.cpwer_result import CpWER, PairedSession, SessionSide
+from whosaid.formats.rows import label
+from whosaid.formats.speaker_text import could_be_speakers
+from whosaid.metrics.comparison import as_strings
+from whosaid.metrics.pairing import FEW_WORDS, pair_session, pair_sessions
+from whosaid.model import limits
+from whosaid.model.machine import cores
+from whosaid.model.problems import InputError, Problem
+from whosaid.model.ragged import Ints, bounds_of, sizes_of, spans_of
+from whosaid.model.vocabulary import content_order, encode
+from whosaid.scoring.concatenating import in_units
+from whosaid.scoring.normalizing import assumes_english, each_normalized, language_doubts
+from whosaid.scoring.reading import UNNAMED
+from whosaid.settings import Settings
+
+_SHORT = 8 * FEW_WORDS
+"""Characters in a session that may well have no more than `FEW_WORDS`."""
+
+_BATCH_CHARACTERS = 600_000
+
+Scored = tuple[CpWER, list[Problem]]
+
+
+class _NoShortcutError(Exception):
+    pass
+
+
+class _Texts(NamedTuple):
+    """One side's speakers and their normalized texts, session after session."""
+
+    speakers: list[Any]
+    texts: list[str]
+    bounds: Ints
+
+
+def score(reference: Any, hypothesis: Any, settings: Settings) -> Scored | None:
+    """The score of two such dicts, or of two dicts of them with the same ids; else None."""
+    if type(reference) is not dict or type(hypothesis) is not dict:
+        return None
+    texts = [*reference.values(), *hypothesis.values()]
+    kinds = {*map(type, texts)}
+    try:
+        if kinds == {dict} and reference.keys() == hypothesis.keys() and all(texts):
+            return _of_sessions(reference, hypothesis, settings)
+        if kinds != {str} or not (_are_speakers(*reference) and _are_speakers(*hypothesis)):
+            return None
+        session = _paired([*reference], [*hypothesis], _prepared(texts, settings))
+    except (_NoShortcutError, InputError):
+        return None
+    problems = language_doubts(texts[: len(reference)], settings, "reference")
+    return CpWER.of_session(UNNAMED, session, settings.signature), problems
+
+
+def _prepared(texts: list[str], settings: Settings) -> list[str]:
+    return in_units(each_normalized(texts, settings.normalize), settings)
+
+
+def _are_names(keys: Sequence[object]) -> bool:
+    """Whether reading would take these keys for as many names."""
+    return len({*map(label, keys)} - {None}) == len(keys) > 0
+
+
+@lru_cache(maxsize=1024)
+def _are_speakers(*keys: object) -> bool:
+    return _are_names(keys) and could_be_speakers(keys)
+
+
+def _paired(speakers: list[Any], labels: list[Any], texts: list[str]) -> PairedSession:
+    """One session, given the texts of its speakers and then those of its labels."""
+    split = len(speakers)
+    if sum(map(len, texts)) < _SHORT and len(texts) < limits.REFERENCE_SPEAKERS:
+        words = list(map(str.split, texts))
+        if sum(map(len, words)) <= FEW_WORDS:  # Too few to be worth numbering.
+            ref, hyp = _of_lists(speakers, words[:split]), _of_lists(labels, words[split:])
+            return PairedSession(ref, hyp, *pair_session(ref.streams, hyp.streams))
+    streams = _strings(texts, np.array([0, split]), np.array([0, len(labels)]))
+    ref = _of_strings(speakers, texts[:split], streams[:split])
+    hyp = _of_strings(labels, texts[split:], streams[split:])
+    return PairedSession(ref, hyp, *pair_session(ref.streams, hyp.streams))
+
+
+def _of_lists(speakers: list[Any], words: list[list[str]]) -> SessionSide:
+    streams, _, names = zip(
+        *sorted(zip(words, range(len(words)), speakers, strict=False)), strict=False
+    )
+    return SessionSide(names, streams, streams.__getitem__)
+
+
+def _of_strings(speakers: list[Any], texts: list[str], streams: list[str]) -> SessionSide:
+    order = content_order(texts)
+    names, streams, texts = ([own[at] for at in order] for own in (speakers, streams, texts))
+    return SessionSide(names, streams, partial(_words, texts))
+
+
+def _words(texts: list[str], at: int) -> list[str]:
+    return texts[at].split()
+
+
+def _strings(texts: list[str], ref_bounds: Ints, hyp_bounds: Ints) -> list[str]:
+    """The reference's texts and then the hypothesis's, each with one character a word."""
+    encoded = encode(texts)
+    for bounds, first in ((ref_bounds, 0), (hyp_bounds, ref_bounds[-1])):
+        words = sizes_of(encoded.bounds[first + bounds]).max()
+        if limits.exceeded(words, sizes_of(bounds).max(), is_reference=not first):
+            raise _NoShortcutError
+    if len(encoded.starts) > sys.maxunicode:
+        raise _NoShortcutError
+    return as_strings(encoded.ids, encoded.bounds)
+
+
+def _of_sessions(
+    reference: dict[Any, dict[Any, Any]], hypothesis: dict[Any, dict[Any, Any]], settings: Settings
+) -> Scored:
+    ids = list(reference)
+    if not _are_names(ids):
+        raise _NoShortcutError
+    ref = _side(list(reference.values()), settings)
+    hyp = _side(list(map(hypothesis.__getitem__, ids)), settings)
+    problems = [
+        problem
+        for said in (reference.values() if assumes_english(settings) else ())
+        for problem in language_doubts([*said.values()], settings, "reference")
+    ]
+    sessions = partial(_each_paired, ids, ref, hyp)
+    characters = sum(map(len, ref.texts))
+    # Few or long sessions gain nothing from being done together.
+    if len(ids) < 20 or characters > _SHORT * len(ids):
+        done = sessions()
+        errors = sum(one.errors for one in done.values())
+        words = sum(len(stream) for one in done.values() for stream in one.reference.streams)
+        return CpWER(errors, words, settings.signature, done.copy), problems
+    # The totals do not depend on the order of the streams, so that waits until it is needed.
+    cuts = np.linspace(0, len(ids), 2 + 2 * characters // _BATCH_CHARACTERS).astype(int).tolist()
+    with ThreadPoolExecutor(min(cores(), 4)) as threads:  # numpy and rapidfuzz let go of the GIL.
+        totals = list(threads.map(partial(_totals, ref, hyp), cuts, cuts[1:]))
+    errors, words = map(sum, zip(*totals, strict=True))
+    return CpWER(errors, words, settings.signature, sessions), problems
+
+
+def _side(sessions: list[dict[Any, Any]], settings: Settings) -> _Texts:
+    speakers = list(chain.from_iterable(sessions))
+    texts = list(chain.from_iterable(map(dict.values, sessions)))
+    if {*map(type, texts)} != {str} or not _are_speakers.__wrapped__(*{*speakers}):
+        raise _NoShortcutError
+    return _Texts(speakers, _prepared(texts, settings), bounds_of(list(map(len, sessions))))
+
+
+def _totals(ref: _Texts, hyp: _Texts, first: int, stop: int) -> tuple[int, int]:
+    """The errors and the reference words of some sessions."""
+    said, written = (side.texts[side.bounds[first] : side.bounds[stop]] for side in (ref, hyp))
+    bounds = [side.bounds[first : stop + 1] - side.bounds[first] for side in (ref, hyp)]
+    streams = _strings(said + written, *bounds)
+    references, hypotheses = streams[: len(said)], streams[len(said) :]
+    errors = pair_sessions(references, hypotheses, *bounds).errors
+    return int(errors.sum()), sum(map(len, references))
+
+
+def _each_paired(ids: list[Any], ref: _Texts, hyp: _Texts) -> dict[Any, PairedSession]:
+    return {
+        id: _paired(ref.speakers[a:b], hyp.speakers[c:d], ref.texts[a:b] + hyp.texts[c:d])
+        for id, (a, b), (c, d) in zip(ids, spans_of(ref.bounds), spans_of(hyp.bounds), strict=True)
+    }
