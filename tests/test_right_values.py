@@ -1,6 +1,7 @@
 """Values from MeetEval, pyannote.metrics and the literature, through the commands users run."""
 
 import json
+import re
 from pathlib import Path
 
 import duckdb
@@ -8,6 +9,14 @@ import pytest
 
 CASES = sorted((Path(__file__).parent / "cases").iterdir())
 METRIC_OF = {"cp": "cpwer", "cpwer": "cpwer", "tcp": "tcpwer", "der": "der", "jer": "jer"}
+METRIC_OF["wer"] = "wer"
+
+# The cases that allow a refusal and get one: the file, the cause and the remedy.
+REFUSALS = {
+    "chat-dependent-tiers": r"hyp\.cha:\d: .* codes .*`Name: words`",
+    "elan-eaf": r"hyp\.eaf: .*XML, to be exported as TextGrid",
+    "ibm-watson-job": r"hyp\.json: is in no known format .*; whosaid reads",
+}
 
 
 def flags(options, expected):
@@ -23,21 +32,27 @@ def flags(options, expected):
 def assert_figures(row, expected, tolerance):
     for name, value in expected.items():
         seconds = name.startswith("der_")  # These are recorded to a hundredth.
-        assert row[name] == pytest.approx(value, rel=0, abs=0.006 if seconds else tolerance), name
+        if value is not None:
+            value = pytest.approx(value, rel=0, abs=0.006 if seconds else tolerance)
+        assert row[name] == value, name
 
 
 @pytest.mark.parametrize("folder", CASES, ids=lambda folder: folder.name)
 def test_cases_that_other_scorers_get_wrong(cli, folder):
     case = json.loads((folder / "case.json").read_text())
     uem = [f"--uem={path}" for path in folder.glob("*.uem")]
-    inputs = *folder.glob("ref.*"), *folder.glob("hyp.*")
+    inputs = *folder.glob("ref*"), *folder.glob("hyp*")
     done = cli("score", *inputs, *uem, *flags(case["options"], case["expect"]), "--json")
     if refused := case["expect"].get("refused"):
         assert (done.status, done.out) == (1, "")
         assert refused in done.err
         assert "empty" in done.err
+    elif folder.name in REFUSALS:
+        assert case["or_refused"]
+        assert done.status == 1
+        assert re.search(rf"error: \S*{REFUSALS[folder.name]}", done.err)
     else:
-        assert done.status == 0
+        assert done.status == 0, done.err
         assert_figures(done.json[0], case["expect"], 1e-12)
 
 

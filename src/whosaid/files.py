@@ -4,7 +4,6 @@ import errno
 import glob
 import json
 import os
-import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -21,6 +20,7 @@ _OFFICE = "docx|xlsx"
 _EXTENSIONS = re.compile(
     rf"(?<=.)(\.({_MEDIA}|{_PACKED}|{_TRANSCRIPT}|{_OFFICE}))+$", re.IGNORECASE
 )
+_MEDIA_NAME = re.compile(rf"\w\.({_MEDIA})(\?\S*)?$", re.IGNORECASE)
 _OTHER_EXTENSION = re.compile(r"(?<=.)\.[A-Za-z]{1,5}$")
 _STRAY = re.compile(
     r"(^|/)(\.|~\$|__MACOSX/|__pycache__/)|~$"
@@ -96,13 +96,33 @@ def stem(url: str) -> str:
     >>> stem("calls/2027.01.02.wav.json.gz")
     '2027.01.02'
     """
-    name = posixpath.basename(_path_of(url))
+    name = name_of(url)
     return without_extensions(name) if _EXTENSIONS.search(name) else _OTHER_EXTENSION.sub("", name)
+
+
+def is_media(name: str) -> bool:
+    return _MEDIA_NAME.search(name) is not None
 
 
 def without_extensions(name: str) -> str:
     """A name without the extensions of audio, transcripts and compression."""
     return _EXTENSIONS.sub("", name)
+
+
+def name_of(url: str) -> str:
+    return _path_of(url).rpartition("/")[2]
+
+
+def beside(url: str, name: str) -> str:
+    """Another file of the same folder."""
+    path = _path_of(url)
+    return url[: path.rfind("/") + 1] + name + url[len(path) :]
+
+
+def exists(url: str) -> bool:
+    with explained(url):
+        fs, path = locate(url)
+        return bool(fs.isfile(path))
 
 
 def folders(url: str) -> list[str]:

@@ -85,7 +85,7 @@ def test_lhotse_accepts_a_segment_of_no_length_and_keeps_labels(cli, saved, tmp_
 
 def test_lhotse_placeholders_are_announced_and_not_read_as_times(cli, saved, tmp_path):
     assert "only keep the order" in cli("convert", saved(sample("text")), tmp_path / "o.jsonl").err
-    sessions, _ = read_sessions(Source(str(tmp_path / "o.jsonl")))
+    sessions, _, _ = read_sessions(Source(str(tmp_path / "o.jsonl")))
     assert [(turn.start, turn.end) for turn in sessions["call"]] == [(None, None)] * 4
 
 

@@ -8,6 +8,7 @@ from functools import cache
 from importlib import import_module
 from types import ModuleType
 
+from whosaid.formats import serialized
 from whosaid.formats.document import Document, UnfinishedError, UnknownFormatError
 from whosaid.formats.times import check_times
 from whosaid.model.problems import UsageError, some, unknown
@@ -29,29 +30,37 @@ READERS = {
     "speechmatics": "providers.speechmatics",
     "google": "providers.google",
     "revai": "providers.revai",
+    "call-analytics": "providers.call_analytics",
     "nemo": "providers.nemo",
+    "funasr": "providers.funasr",
     "vibevoice": "providers.vibevoice",
     "whisperx": "providers.whisperx",
+    "whisper-cpp": "providers.whisper_cpp",
+    "transformers": "providers.transformers",
+    "podcast": "providers.podcast",
     "textgrid": "textgrid",
     "vtt": "vtt",
     "srt": "srt",
-    "table": "table",
     "speaker-text": "speaker_text",
+    "table": "table",
     "rttm": "rttm",
     "stm": "stm",
     "ctm": "ctm",
-    "otter": "otter",
+    "otter": "text.otter",
+    "kaldi": "kaldi",
     "text": "text",
 }
 """Each format's name and module, in the order in which they are tried."""
 
 ALIASES = {
     **dict.fromkeys(("chime6", "dipco"), "seglst"),
-    **dict.fromkeys(("csv", "tsv", "jsonl", "parquet"), "table"),
-    "whisper": "whisperx",
+    **dict.fromkeys(("csv", "tsv", "jsonl", "parquet", "xlsx", "nlp"), "table"),
+    **dict.fromkeys(("whisper", "whisper-timestamped"), "whisperx"),
+    "insanely-fast-whisper": "transformers",
     "webvtt": "vtt",
 }
 
+_NOBODY = re.compile(r"(?:speaker ?)?\?", re.IGNORECASE)
 _EXTENSION = re.compile(r"\.(rttm|stm|ctm|vtt|srt|textgrid|parquet)(\.(gz|bz2|xz|zst))?(\?|$)")
 
 
@@ -71,75 +80,92 @@ def read(document: Document, format: str | None = None) -> list[Segment]:
     if document.json is None and not document.binary and not document.text.strip():
         return []
     try:
-        reader = _named(document, format) if format else _detected(document)
-        document.format = reader.__name__.rpartition(".")[2]
-        segments: list[Segment] = reader.read(document)
+        document.is_format_given = format is not None
+        name = _named(document, ALIASES.get(format, format)) if format else _detected(document)
+        segments = _read_as(document, name)
     except RecursionError:
         raise document.too_deep() from None
     check_times(document, segments)
-    if not segments and ".providers." in reader.__name__:
+    if not segments and _is_provider(name):
         # The job finished and heard nothing: its session is not missing.
         return [Segment(None, "")]
+    speakers = {segment.speaker for segment in segments}
+    for nobody in filter(_NOBODY.fullmatch, filter(None, speakers)):
+        for segment in segments:
+            segment.speaker = None if segment.speaker == nobody else segment.speaker
+    return serialized.split(document, segments) if None in speakers else segments
+
+
+def _read_as(document: Document, name: str) -> list[Segment]:
+    document.format = name
+    segments: list[Segment] = _reader(name).read(document)
+    unlabelled = _is_provider(name) and not any(segment.speaker for segment in segments)
+    # People add speakers to Whisper's JSON under names of their own.
+    if unlabelled and _module("table.records").has_own_speakers(document):
+        return _read_as(document, "table")
     return segments
 
 
-def _named(document: Document, format: str) -> ModuleType:
-    check_name(format)
-    reader = _reader(format)
-    if ".providers." in reader.__name__ and not reader.detect(document):
+def _named(document: Document, name: str) -> str:
+    check_name(name)
+    if _is_provider(name) and not _reader(name).detect(document):
         _module("providers.jobs").check_unknown(document)
-    return reader
+    return name
 
 
-def _detected(document: Document) -> ModuleType:
+def _detected(document: Document) -> str:
     likely = _likely(document)
-    for name in (likely, *READERS) if likely else READERS:
+    if likely and _reader(likely).detect(document):
+        return likely
+    for name in READERS:
+        if name == "speaker-text" and isinstance(document.json, dict):
+            # The readers from here on are loose, and would take an envelope or an error for speech.
+            if inner := _unwrap(document):
+                return inner
+            if not _reader(name).detect(document):
+                _module("providers.jobs").check_unknown(document)
+        if name == "otter" and likely and document.head:
+            return likely  # It can say which line is wrong.
         if _reader(name).detect(document):
-            return _reader(name)
-    if likely and document.json is None and not document.binary:
-        return _reader(likely)  # It can say which line is wrong.
-    if isinstance(document.json, dict) and (reader := _unwrap(document)):
-        return reader
-    _module("providers.jobs").check_unknown(document)
+            return name
     cause = f"is in no known format (it is {_seen(document)}); whosaid reads {', '.join(READERS)}"
     raise UnknownFormatError(cause, document.name)
 
 
-def _unwrap(document: Document) -> ModuleType | None:
+def _unwrap(document: Document) -> str | None:
     """Narrow a script's own record, `{"file": ..., "response": {...}}`, to the response."""
     inner = Document.of(document.name, document.inside("data", "response", "result", "transcript"))
-    for name, module in READERS.items():
-        if "providers." in module and _reader(name).detect(inner):
+    for name in filter(_is_provider, READERS):
+        if _reader(name).detect(inner):
             document.json, document.rows = inner.json, inner.rows
-            return _reader(name)
+            return name
     return None
 
 
 def _likely(document: Document) -> str | None:
     """The format to try first: it settles what the content leaves open, and spares the rest."""
+    if document.companions:
+        return "kaldi"
     if document.json is None:
         extension = _EXTENSION.search(document.name.lower())
-        return extension[1] if extension else None
+        return ALIASES.get(extension[1], extension[1]) if extension else None
     if isinstance(document.json, dict) and all(isinstance(v, str) for v in document.json.values()):
         return "speaker-text"
-    return None
+    return "table" if document.columns else None
 
 
 def _seen(document: Document) -> str:
     if document.rows:
         return f"JSON with the keys {some((f'{key!s:.30}' for key in document.rows[0]), 6)}"
-    if document.json is not None:
-        return "a JSON list of values that are not objects"
-    if not document.binary and re.search(r"\.[ct]sv\b", document.name.lower()):
-        return "a table without a header that names its columns, such as speaker and text"
-    return document.binary or (
-        "text without `Name: words` lines, cue times or a header that names speaker and text "
-        'columns; the format "text" reads it as words without speakers'
-    )
+    return document.binary or "a JSON list of values that are not objects"
+
+
+def _is_provider(name: str) -> bool:
+    return READERS[name].startswith("providers.")
 
 
 def _reader(name: str) -> ModuleType:
-    return _module(READERS[ALIASES.get(name, name)])
+    return _module(READERS[name])
 
 
 @cache

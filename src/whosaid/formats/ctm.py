@@ -27,6 +27,8 @@ def read(document: Document) -> list[Segment]:
         if fields[6:7] != ["non-lex"]:
             words.append(Segment(speaker, fields[4], start, end, fields[0], True, line=line))
             channels.append(fields[1])
+        else:
+            document.leave_out("items of the type non-lex", 1)
     if words and not any(word.speaker for word in words):
         _name_speakers(document, words, channels)
     return words

@@ -4,30 +4,26 @@ import html
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
-from whosaid.formats import names
+from whosaid.formats import names, repeats
+from whosaid.formats.cue_repeats import Cue, plain_text, shown_once
 from whosaid.formats.document import Document
 from whosaid.formats.rows import label, seconds
 from whosaid.model.segments import Segment
 
-TIMING = re.compile(r"\s*+(\d[\d:.,]*+)\s*+-->\s*+(\d[\d:.,]*+)(?:\s|$)")
+# Between the times stands an arrow, or in YouTube's SBV a comma.
+TIMING = re.compile(
+    r"\s*+(\d[\d:.,]*+(?=\s*+-->)|\d:\d\d:\d\d\.\d{3}(?=,\d:\S++$))"
+    r"(?:\s*+-->\s*+|,)(\d[\d:.,]*+)(?:\s|$)"
+)
 
 _BROKEN_TIMING = re.compile(r"\s*+(?:[-\d:.,]++\s*+-->|\d++:\d\d:\d\d[.,]\d++\s*+(?:[-–—→>]|$))")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s([^<>]*+)>")
-_MARKUP = re.compile(r"<rt>[^<]*+</rt>|</?[A-Za-z\d][^<>]*+>|\{\\[^{}]*+\}")
 _NOT_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
 
 
-class Cue(NamedTuple):
-    line: int
-    start: float
-    end: float
-    lines: list[str]
-
-
 def read(document: Document) -> list[Segment]:
-    cues = list(_cues(document))
+    cues = shown_once(document, list(_cues(document)))
     if any(_VOICE.search(line) for cue in cues for line in cue.lines):
         segments = [segment for cue in cues for segment in _voiced(cue)]
         names_every_cue = "</v>" in document.text
@@ -36,11 +32,11 @@ def read(document: Document) -> list[Segment]:
     names.unify(document, segments)
     # Some tools name a speaker only at a change; with the others, an unnamed cue has no speaker.
     named = [segment.speaker for segment in segments]
-    repeats = any(a and a == b for a, b in pairwise(named))
-    if not names_every_cue and not (repeats and 4 * named.count(None) < len(named)):
+    named_again = any(a and a == b for a, b in pairwise(named))
+    if not names_every_cue and not (named_again and 4 * named.count(None) < len(named)):
         for previous, segment in pairwise(segments):
             segment.speaker = segment.speaker or previous.speaker
-    return [segment for segment in segments if segment.text]
+    return repeats.said_once(document, [segment for segment in segments if segment.text])
 
 
 def _cues(document: Document) -> Iterator[Cue]:
@@ -78,18 +74,18 @@ def _payload(body: list[str]) -> list[str]:
 
 def _voiced(cue: Cue) -> Iterator[Segment]:
     before, *parts = _VOICE.split(" ".join(cue.lines))
-    voices = [(None, before)] if any(map(str.isalnum, _plain(before))) else []
+    voices = [(None, before)] if any(map(str.isalnum, plain_text(before))) else []
     for voice, text in (*voices, *zip(parts[::2], parts[1::2], strict=True)):
         speaker = voice and label(html.unescape(voice))
-        yield Segment(speaker, _plain(text), cue.start, cue.end, line=cue.line)
+        yield Segment(speaker, plain_text(text), cue.start, cue.end, line=cue.line)
 
 
 def _prefixed(document: Document, cues: list[Cue]) -> list[Segment]:
-    texts = [[_plain(line) for line in cue.lines] or [""] for cue in cues]
+    texts = [[plain_text(line) for line in cue.lines] or [""] for cue in cues]
     found = names.prefixes(document, [lines[0] for lines in texts], [cue.line for cue in cues])
     if not any(found):  # Teams' documents and Meet's captions give the name a line of its own.
         above = [re.sub(r"^\((.*)\)$", r"\1", lines[0]) if lines[1:] else "" for lines in texts]
-        if 10 * above.count("") < len(above) and names.are_speakers(list(filter(None, above))):
+        if 10 * above.count("") < len(above) and _are_names(above, texts):
             found = [names.Prefix(name, "") if name else None for name in above]
     known = {prefix.name for prefix in found if prefix}
     segments = []
@@ -108,11 +104,12 @@ def _prefixed(document: Document, cues: list[Cue]) -> list[Segment]:
     return segments
 
 
+def _are_names(above: list[str], texts: list[list[str]]) -> bool:
+    """Whether the cues' first lines are names: they come back, or are unlike the other lines."""
+    labels = list(filter(None, above))
+    unlike = not any(names.is_name(line) for lines in texts for line in lines[1:])
+    return names.are_speakers(labels) or (unlike and all(map(names.could_speak, labels)))
+
+
 def _is_new_name(name: str) -> bool:
     return names.is_name(name) and not names.opens_speech(name)
-
-
-def _plain(text: str) -> str:
-    # A long run of digits would overflow the integer parser behind `unescape`.
-    text = re.sub(r"&#\d{10,}+;?", " ", _MARKUP.sub("", text))
-    return " ".join(html.unescape(text).split())

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -36,8 +37,11 @@ class Document:
         self.name = name
         self.data = data
         self.is_reference = False
+        self.is_format_given = False
         self.columns: dict[str, str] = {}
         """The user's choice of a table's column for each field."""
+        self.companions: dict[str, Document] = {}
+        """The files beside it that belong to it, by their own names."""
 
         # What reading it has shown.
         self.format: str | None = None
@@ -46,6 +50,10 @@ class Document:
         self.grouped = False
         """Whether it lists what was said by speaker, with no order across speakers."""
         self.ids_are_paths = False
+        self.used: dict[str, str] = {}
+        """The column that each field was read from."""
+        self.left_out: Counter[tuple[str, str]] = Counter()
+        """How much was not read, by the reason and the unit."""
         self.problems: list[Problem] = []
         self._first_line = 1
 
@@ -65,13 +73,18 @@ class Document:
     @cached_property
     def binary(self) -> str | None:
         """What the content is, if it is not text."""
-        return binary.describe(self.data)
+        kind = binary.describe(self.data, self.name)
+        return None if kind == binary.WORD else kind
 
     @cached_property
     def text(self) -> str:
         """The content, with every line ending in a line feed alone."""
         if self.binary:
             raise UnknownFormatError(f"is not text (it is {self.binary})", self.name)
+        if self.data.startswith(binary.ZIP):
+            from whosaid.formats import word_documents
+
+            return word_documents.text_of(self.data, self.name)
         text = decode(self.data, self.name)
         text = _LINE_ENDS.sub("\n", text) if "\r" in text else text
         if any(mark in text for mark in "\0\x1a\x1b\ufeff"):
@@ -139,6 +152,17 @@ class Document:
 
     def warn(self, kind: str, cause: str, line: int | None = None) -> None:
         self.problems.append(Problem("warning", kind, cause, self.name, line))
+
+    def note(self, kind: str, cause: str) -> None:
+        self.problems.append(Problem("note", kind, cause, self.name))
+
+    def leave_out(self, reason: str, count: int, unit: str = "word") -> None:
+        self.left_out[reason, unit] += count
+
+    @property
+    def option(self) -> str:
+        """The name under which the user gives `columns` for this side."""
+        return "reference_columns" if self.is_reference else "columns"
 
     def _unwrapped(self, envelopes: tuple[str, ...]) -> tuple[Any, str]:
         value, path = self.json, ""

@@ -24,6 +24,8 @@ _BOILERPLATE = re.compile(
     r"|\W*+(?-i:E)nd of (transcript|recording|interview|call|audio)\W*+",
     re.IGNORECASE,
 )
+_NO_SPEECH = re.compile(r"\d{1,4}([-./])\d\d?\1\d{2,4}\b[\d\s,:.APMTZapm+-]*|\w++://\S*+")
+"""A date or a web address."""
 _ROLES = {"model", "provider", "system", "author", "owner"}
 """These speak in some dialogues, and have a single word as their value in settings."""
 
@@ -43,4 +45,6 @@ def is_heading(name: str, value: str) -> bool:
     """
     words = _WORDS.findall(name[-60:])
     last = words[-1].lower() if words else ""
+    if _NO_SPEECH.fullmatch(value[:200]):
+        return True
     return last in _HEADINGS or (last in _ROLES and bool(re.fullmatch(r"\S*\w", value)))

@@ -9,7 +9,10 @@ from typing import NamedTuple
 from whosaid.formats.document import Document
 from whosaid.model.segments import Segment
 
-CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?"
+CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6}(?![\d:]))?"
+
+NUMBERED = re.compile(r"(?i:speaker|spkr?)[ _-]?(?:\d{1,4}|[A-Z?])")
+"""A label that a system has made up."""
 
 _PHONE = r"\+?\d[\d *()-]{5,20}\d"  # How Zoom names those who dial in.
 _PREFIX = re.compile(
@@ -18,11 +21,11 @@ _PREFIX = re.compile(
     (?P<name>{_PHONE}|[^\W_](?:[^:：\[\]*?!"“”]|["“]\w{{1,20}}["”](?=\s\w)){{0,63}}?
         (?:\[[^\W\d][^:\[\]]{{0,30}}\])?)
     (?(bracket)\])(?:(?P=bold))?
-    (?:\s{{0,3}}[(\[\s](?P<clock>{CLOCK})[)\]]?(?:(?P=bold))?)?
+    (?:\s{{0,3}}[(\[\s](?P<clock>{CLOCK})(?:\s?[-–>]{{1,3}}\s?{CLOCK})?(?:\s?[AP]M)?[)\]]?(?:(?P=bold))?)?
     \s{{0,3}}(?:：|:(?!//)(?!(?<=\d:)\d\d))(?:(?P=bold))?""",
     re.VERBOSE,
 )
-_TAG = re.compile(r"\[(speaker[ _]?\w{1,12})\](?!:)", re.IGNORECASE)
+_TAG = re.compile(r"[\[(](speaker[ _]?[\w?]{1,12})[\])](?!:)", re.IGNORECASE)
 _ASIDE = re.compile(r"\s?[(\[]([^()\[\]\d]*+)[)\]]")
 _PARTICLES = {"al", "bin", "da", "de", "del", "der", "di", "du", "la", "le", "of", "van", "von"}
 _CLAUSE_WORDS = {
@@ -35,6 +38,11 @@ _OPENERS = {
     *("tip", "step", "one", "two", "three", "warning", "important", "reminder", "like", "quote"),
     *("at", "by", "problem", "result", "plus", "then", "next", "now", "basically", "honestly"),
     "meaning",
+}
+_STARTERS = {
+    *("the", "you", "we", "he", "she", "they", "there", "what", "how", "why", "when", "if", "do"),
+    *("yeah", "hello", "hi", "oh", "um", "uh", "right", "thanks", "thank", "good", "sure", "bye"),
+    *("music", "applause", "laughter", "laughs", "silence", "noise", "inaudible", "mm-hmm"),
 }
 
 
@@ -52,7 +60,7 @@ def candidate(line: str) -> Prefix | None:
     >>> candidate("**Dr. Lee (00:12):** at 10:30")
     Prefix(name='Dr. Lee', rest='at 10:30', clock='00:12', marked=True)
     """
-    if tag := _TAG.match(line):  # As in Deepgram's captions.
+    if tag := _TAG.match(line):  # As Deepgram and whisper.cpp write it.
         return Prefix(tag[1], line[tag.end() :].strip(), marked=True)
     if not (found := _PREFIX.match(line)):
         return None
@@ -142,6 +150,15 @@ def is_name(text: str) -> bool:
 def opens_speech(text: str) -> bool:
     """Whether a text starts as "Remember: ..." and "Step 2: ..." do."""
     return text.split()[0].lower().rstrip(",") in _OPENERS
+
+
+def could_speak(text: str) -> bool:
+    """Whether a text that no colon marks may be a speaker, and not how a sentence starts."""
+    if len(text) == 1 or NUMBERED.fullmatch(text):
+        return text != "I" and not text.islower()
+    first = re.split(r"[\s'’]", text.lower())[0]
+    is_word = first in _OPENERS or first in _CLAUSE_WORDS or first in _STARTERS
+    return is_name(text) and not (is_word and text.count(" ") < 1 + (not text.istitle()))
 
 
 def _could_be_name(text: str) -> bool:

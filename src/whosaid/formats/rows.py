@@ -29,7 +29,12 @@ LABELS = {
     "location": "location",
 }
 
+DEVICES = {"close-talk", "original"}
+"""Where CHiME and DiPCo give a time for each device, these are the true ones."""
+
+_NOT_PLAIN = re.compile(r"[\W_]+")
 _CLOCK = re.compile(r"(?:(\d{1,9}):)?(\d{1,9}):(\d{1,2}(?:[.,]\d+)?)")
+_DRESSED = re.compile(r"\[([\d:.,]+)\]|([\d.]+) ?s")
 # A comma before exactly three digits may separate thousands.
 _DECIMAL_COMMA = re.compile(r"-?\d+,(?!\d{3}$)\d+")
 _QUOTABLE = re.compile(
@@ -43,13 +48,7 @@ def plain(name: object) -> str:
     >>> plain(" Start_Time")
     'starttime'
     """
-    return "".join(filter(str.isalnum, str(name).lower()))
-
-
-def fields(row: Iterable[str]) -> set[str]:
-    """The fields of `COLUMNS` that a row's keys name."""
-    names = set(map(plain, row))
-    return {field for field, known in COLUMNS.items() if names.intersection(known)}
+    return _NOT_PLAIN.sub("", str(name).lower())
 
 
 def seconds(value: Any) -> float | None:
@@ -58,12 +57,13 @@ def seconds(value: Any) -> float | None:
     >>> seconds("1:02:03.5"), seconds("1,5"), seconds({"close-talk": "0:07.25"}), seconds("")
     (3723.5, 1.5, 7.25, None)
     """
-    if isinstance(value, dict) and (device := {"close-talk", "original"} & value.keys()):
+    if isinstance(value, dict) and (device := DEVICES & value.keys()):
         value = value[min(device)]
     if isinstance(value, timedelta):
         return value.total_seconds()
     if isinstance(value, str):
         value = unicodedata.normalize("NFKC", value).strip()
+        value = found[1] or found[2] if (found := _DRESSED.fullmatch(value)) else value
         if clock := _CLOCK.fullmatch(value):
             hours, minutes, rest = clock.groups("0")
             return round(int(hours) * 3600 + int(minutes) * 60 + float(rest.replace(",", ".")), 9)
@@ -130,6 +130,9 @@ def read_rows(
 
     names = COLUMNS | {field: (name,) for name, field in LABELS.items()}
     columns = {field: values for field in names if (values := values_of(names[field]))}
+    document.used |= {
+        field: next(key for name in names[field] for key in keys.get(name, ())) for field in columns
+    }
     return read_columns(document, columns, line_of)
 
 

@@ -1,10 +1,11 @@
-"""`{speaker: text}` JSON, or `{session: {speaker: text}}`. A text may be a list of utterances."""
+"""JSON of `{speaker: text}`, `{session: {speaker: text}}` or `{recording: text}`."""
 
 import json
 import re
 from functools import lru_cache
 from typing import Any
 
+from whosaid.files import is_media, without_extensions
 from whosaid.formats.document import Document
 from whosaid.formats.metadata import is_heading
 from whosaid.formats.rows import label, plain
@@ -15,10 +16,13 @@ _REPLY_KEYS = {
     *("detail", "error", "errmsg", "id", "message", "requestid", "status", "text", "transcript"),
     *("fulltranscript", "rawtext", "totalbilledtime"),
 }
+_RECORDING = re.compile(r"(?:utt(?:erance)?|clip|sample|audio|file|call|session)[ _-]?\d\S*", re.I)
 _LOCATION = re.compile(r"\w++://\S*+|\S*\.(wav|mp3|flac|m4a|mp4|ogg|json|jsonl|txt|csv|gz)")
 
 
 def detect(document: Document) -> bool:
+    if _is_by_recording(document.json):
+        return True
     if not _has_shape(document.json):
         return False
     sessions = [document.json] if _is_speakers(document.json) else document.json.values()
@@ -27,6 +31,10 @@ def detect(document: Document) -> bool:
 
 
 def read(document: Document) -> list[Segment]:
+    if _is_by_recording(document.json):
+        document.loose = document.ids_are_paths = True
+        texts = document.json.items()
+        return [Segment(None, text, session=without_extensions(id)) for id, text in texts]
     if not _has_shape(document.json):
         raise document.error("is not a JSON object from each speaker to their text")
     # Someone who types a dialogue repeats a key, and a dict would keep only its last text.
@@ -49,11 +57,24 @@ def read(document: Document) -> list[Segment]:
 
 @lru_cache(maxsize=1024)
 def could_be_speakers(keys: tuple[object, ...]) -> bool:
-    return _REPLY_KEYS.isdisjoint(map(plain, keys))
+    names = [plain(key) for key in keys if key != "ID"]  # In capitals, it is someone's initials.
+    return _REPLY_KEYS.isdisjoint(names) and not any(map(_is_recording, keys))
+
+
+def _is_recording(key: object) -> bool:
+    return is_media(str(key)) or _RECORDING.fullmatch(str(key)) is not None
 
 
 def _pairs(value: Any) -> Any:
     return value.items() if isinstance(value, dict) else value
+
+
+def _is_by_recording(value: Any) -> bool:
+    """As in {"call-1.wav": "hello"}, where the keys are no speakers."""
+    return isinstance(value, dict) and all(
+        _is_recording(key) and isinstance(text, str) and not _LOCATION.fullmatch(text)
+        for key, text in value.items()
+    )
 
 
 def _has_shape(value: Any) -> bool:

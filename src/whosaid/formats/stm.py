@@ -45,6 +45,7 @@ def read(document: Document) -> list[Segment]:
         cause = "every line has three numbers in a row; an STM name cannot hold a space"
         raise document.error(cause, segments[0].line)
     if unscored:
+        document.leave_out(f"lines marked {UNSCORED}", len(unscored), "line")
         cause = (
             f"{len(unscored)} lines marked {UNSCORED} were left out; "
             "give a UEM to leave out what the other side has at those times"

@@ -1,11 +1,10 @@
 """Praat's TextGrid, long or short: an interval tier for each speaker."""
 
 import re
-from collections import Counter
 
 from whosaid.files import stem
 from whosaid.formats.document import Document
-from whosaid.formats.rows import label
+from whosaid.formats.tiers import speech_of
 from whosaid.model.segments import Segment
 
 # Praat reads only quoted texts and free-standing numbers, and passes over everything else.
@@ -13,7 +12,6 @@ _TOKEN = re.compile(
     r'"((?:[^"]++|"")*+)("?)|![^\n]*+'
     r"|(?<![^\s=])([-+]?\d++(?:[.,]\d*+)?(?:[eE][-+]?\d++)?)(?!\S)"
 )
-_LEVEL = re.compile(r"(?:(.*?)[ _-]{1,3})?(words?|phones?|phonemes?|syllables?)", re.IGNORECASE)
 
 
 class _Values:
@@ -58,7 +56,7 @@ def read(document: Document) -> list[Segment]:
     values.text(), values.text(), values.number(), values.number()
     tiers = [_tier(values) for _ in (() if "<absent>" in document.text[:200] else values.count())]
     values.check_end()
-    segments = _by_speaker([(name, intervals) for name, intervals in tiers if intervals])
+    segments = speech_of(document, [(name, intervals) for name, intervals in tiers if intervals])
     if len(tiers) == 1 and segments:
         # A corpus with a file for each speaker names it after the session and the tier.
         session, _, ending = re.sub("[-.]", "_", stem(document.name)).rpartition("_")
@@ -78,23 +76,3 @@ def _tier(values: _Values) -> tuple[str, list[Segment]]:
         if text and end is not None:
             intervals.append(Segment(None, text, start, end, line=line))
     return name.strip(), intervals
-
-
-def _by_speaker(tiers: list[tuple[str, list[Segment]]]) -> list[Segment]:
-    """Name the speakers. An aligner's tiers of words and phones repeat what was said."""
-    levels = [_LEVEL.fullmatch(name) if len(name) < 200 else None for name, _ in tiers]
-    written = {name for (name, _), level in zip(tiers, levels, strict=True) if not level}
-    seen: Counter[str] = Counter()
-    segments = []
-    for (name, intervals), level in zip(tiers, levels, strict=True):
-        if level:
-            name = level[1] or ""
-            repeated = name in written if name else bool(written)
-            if repeated or not level[2].lower().startswith("word"):
-                continue
-        seen[name] += 1
-        for interval in intervals:
-            interval.speaker = label(name if seen[name] == 1 else f"{name} {seen[name]}")
-            interval.is_word = bool(level) and " " not in (interval.text or "")
-        segments += intervals
-    return segments

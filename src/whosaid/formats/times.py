@@ -1,8 +1,10 @@
 """The rules for times that hold in every format."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from whosaid.formats.document import Document
+from whosaid.formats.words import UNSPACED
 from whosaid.model import limits
 from whosaid.model.segments import Segment
 
@@ -40,12 +42,26 @@ def _line(document: Document, segments: Sequence[Segment], index: int) -> int | 
     return segments[index].line
 
 
-def look_like_milliseconds(segments: Sequence[Segment]) -> bool:
-    """Whether the times are whole numbers and, taken for seconds, far too long for the words."""
-    spans = [
-        (segment.start, segment.end, len(segment.text.split()))
-        for segment in segments[:100]
-        if segment.text and segment.start is not None and segment.end is not None
-    ]
-    whole = all(start % 1 == end % 1 == 0 for start, end, _ in spans)
-    return whole and 2 * sum(end - start > 50 * words for start, end, words in spans) > len(spans)
+def settle_unit(document: Document, segments: Sequence[Segment]) -> None:
+    """Make seconds of times that the user, or the pace of the words, shows to be milliseconds."""
+    unit = document.columns.get("unit")
+    if unit is None and _look_like_milliseconds(segments):
+        document.note("time_unit", "the times are too long for seconds: read as milliseconds")
+        unit = "ms"
+    if unit == "ms":
+        for segment in segments:
+            segment.start = segment.start and segment.start / 1000
+            segment.end = segment.end and segment.end / 1000
+
+
+def _look_like_milliseconds(segments: Sequence[Segment]) -> bool:
+    """Whether most words would last for minutes, and a thousandth of that is a word's length."""
+    sample = [s for s in segments[:200] if s.text and s.start is not None]
+    paces, whole = [], True
+    for segment, following in zip_longest(sample, sample[1:]):
+        end = following.start if segment.end is None and following else segment.end
+        if end is not None:
+            words = len(UNSPACED.sub(" x ", segment.text).split())
+            paces.append((end - segment.start) / (words or 1))
+            whole &= end % 1 == segment.start % 1 == 0
+    return bool(paces) and (whole or len(paces) > 4) and 60 < sorted(paces)[len(paces) // 2] < 4000

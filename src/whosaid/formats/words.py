@@ -8,7 +8,7 @@ from whosaid.formats.rows import label
 from whosaid.model.segments import TURN_PAUSE, Segment
 
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana, Han, and the punctuation that goes with them.
-_UNSPACED = re.compile(
+UNSPACED = re.compile(
     "[\u0e00-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f"
     "\U00020000-\U000323af]"
 )
@@ -57,7 +57,7 @@ def complete(
         if item.text:
             whole += split(item) if " " in item.text else (item,)
     _borrow_times(whole, start, end)
-    if written and _UNSPACED.search(written):
+    if written and UNSPACED.search(written):
         return attach(_respaced(whole, written))
     return whole
 
@@ -113,7 +113,7 @@ def _respaced(words: list[Segment], written: str) -> Iterator[tuple[Segment, boo
             previous is not None
             and previous.speaker == item.speaker
             and (item.start or 0) - (previous.end or 0) <= TURN_PAUSE
-            and _UNSPACED.search((previous.text or "")[-1] + text[0]) is not None
+            and UNSPACED.search((previous.text or "")[-1] + text[0]) is not None
             and not any(map(str.isspace, written[position : max(found, position)]))
         )
         yield item, continues

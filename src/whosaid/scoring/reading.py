@@ -2,14 +2,14 @@
 
 import gc
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from whosaid import files, formats
-from whosaid.formats import objects, uem
+from whosaid.formats import kaldi, objects, uem
 from whosaid.formats.document import Document, UnfinishedError, UnknownFormatError
 from whosaid.model.problems import InputError, Problem, storable
 from whosaid.model.segments import Segments
@@ -43,13 +43,27 @@ class Reading(NamedTuple):
     parts: dict[str, Part]
     """By session id."""
     problems: list[Problem]
+    columns: Mapping[str, str] | None = None
+    """The column that each field was read from."""
+    left_out: Mapping[tuple[str, str], int] | None = None
+    """How much was not read, by the reason and the unit."""
 
 
 def list_inputs(source: Source, name: str) -> list[Input]:
     if source.location is None:
         return [Input(files.File(name), source)]
-    found = files.find(source.location)
-    return [Input(file, source) for file in found if file.named or not _is_uem(file)]
+    found = [file for file in files.find(source.location) if file.named or not _is_uem(file)]
+    urls = {file.url for file in found}
+    inputs = []
+    for file in found:
+        text = files.beside(file.url, "text")
+        if file.url == text:
+            wanted = (files.beside(text, name) for name in kaldi.COMPANIONS)
+            there = files.exists if file.named else urls.__contains__
+            inputs.append(Input(file, source, tuple(filter(there, wanted))))
+        elif text not in urls or not kaldi.OTHER_FILES.fullmatch(files.name_of(file.url)):
+            inputs.append(Input(file, source))
+    return inputs
 
 
 def read(input: Input, *, is_reference: bool) -> Reading:
@@ -93,7 +107,7 @@ def read(input: Input, *, is_reference: bool) -> Reading:
         None if document.ids_are_paths else folders,
         loose=about_the_folder or (document.loose and not named),
     )
-    return Reading(summary, parts, document.problems)
+    return Reading(summary, parts, document.problems, document.used, document.left_out)
 
 
 def read_regions(location: str, session_pattern: str | None) -> dict[str, Regions]:
@@ -111,6 +125,8 @@ def _document(input: Input, is_reference: bool) -> Document:
         document = Document.of(name, objects.as_json(source.content, name))
     else:
         document = Document(name, files.read_bytes(name))
+    for url in input.companions:
+        document.companions[files.name_of(url)] = Document(url, files.read_bytes(url))
     document.is_reference, document.columns = is_reference, source.chosen_columns
     return document
 

@@ -24,7 +24,8 @@ def sort_out(
     """The transcripts, and a line for each file that is skipped.
 
     A doubtful file is a transcript if it gives a session that the other side has and that no
-    surer file gives. If such a file cannot be read, that is an error.
+    surer file gives. If such a file cannot be read, that is an error. With no other side, any
+    new session will do.
     """
     doubtful = _doubtful(summaries)
     if not doubtful:
@@ -35,7 +36,10 @@ def sort_out(
     named = {one.file: one for one in summaries if one.file in doubtful}
     claims = {id: file for file, one in named.items() for id in one.parts or [one.stem or ""]}
     ours = {id: (*(named[file].folders or ()), id) for id, file in claims.items()} | sure
-    wanted = {id for theirs in others for id in _shared(ours, theirs)} - sure.keys()
+    wanted = {id for theirs in others for id in _shared(ours, theirs)}
+    if not others:
+        wanted = {id for one in named.values() if not _is_about(one) for id in one.parts}
+    wanted -= sure.keys()
     problems = []
     for file, one in sorted(named.items()):
         needed = not wanted.isdisjoint(one.parts or [one.stem])

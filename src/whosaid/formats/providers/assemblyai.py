@@ -1,4 +1,4 @@
-"""AssemblyAI: a transcript, or its `utterances` or `words` alone. Times are milliseconds."""
+"""AssemblyAI: a transcript, one of its lists alone, or a streaming log. Times are milliseconds."""
 
 from collections import defaultdict
 
@@ -27,6 +27,18 @@ class Transcript(Struct):
     text: str | None = None
     words: list[Word] | None = None
     utterances: list[Utterance] | None = None
+    sentences: list[Utterance] | None = None
+    paragraphs: list[Utterance] | None = None
+
+
+class Message(Struct):
+    """Each message of a stream restates its whole turn, and a revision relabels earlier ones."""
+
+    turn_order: int | None = None
+    transcript: str | None = None
+    speaker_label: Speaker = None
+    words: list[Word] | None = None
+    revisions: "list[Message] | None" = None
 
 
 _ITEM_KEYS = {*Utterance.__struct_fields__, "confidence", "translated_texts"}
@@ -36,7 +48,10 @@ def detect(document: Document) -> bool:
     reply = document.json
     if has(reply, "status", "audio_url"):
         return True
-    item = dig(reply, 0) or dig(reply, "utterances", 0) or dig(reply, "words", 0)
+    if _is_stream(document):
+        return True
+    lists = (dig(reply, key, 0) for key in ("utterances", "sentences", "paragraphs", "words"))
+    item = dig(reply, 0) or next(filter(None, lists), None)
     if not has(item, "text", "start", "end") or not item.keys() <= _ITEM_KEYS:
         return False
     item = dig(item, "words", 0) or item
@@ -50,6 +65,8 @@ def detect(document: Document) -> bool:
 
 def read(document: Document) -> list[Segment]:
     jobs.check(document, document.json)
+    if _is_stream(document):
+        return _read_stream(document)
     if isinstance(document.json, list):
         items = document.parse(list[Utterance])
         spoken = any(item.words or " " in item.text for item in items)
@@ -58,8 +75,8 @@ def read(document: Document) -> list[Segment]:
         transcript = document.parse(Transcript)
         if not any(has(document.json, key) for key in ("status", *Transcript.__struct_fields__)):
             raise document.error("is not a transcript from AssemblyAI")
-    if transcript.utterances:
-        return channels.merge(document, ((u.channel, _turn(u)) for u in transcript.utterances))
+    if turns := transcript.utterances or transcript.sentences or transcript.paragraphs:
+        return channels.merge(document, ((turn.channel, _turn(turn)) for turn in turns))
     if not transcript.words:
         return [Segment(None, transcript.text or "")]
     by_channel = defaultdict(list)
@@ -67,6 +84,23 @@ def read(document: Document) -> list[Segment]:
         by_channel[item.channel].append(_word(item, None))
     parts = ((channel, complete(words, transcript.text)) for channel, words in by_channel.items())
     return channels.merge(document, parts)
+
+
+def _is_stream(document: Document) -> bool:
+    return any(has(row, "turn_order", "end_of_turn") for row in document.rows[:20])
+
+
+def _read_stream(document: Document) -> list[Segment]:
+    messages = document.parse(list[Message]) if document.rows[1:] else [document.parse(Message)]
+    turns: dict[int, Utterance] = {}
+    for message in messages:
+        for turn in message.revisions or [message]:
+            if turn.turn_order is not None:
+                old = turns.get(turn.turn_order, Utterance(""))
+                text, words = turn.transcript or old.text, turn.words or old.words
+                turns[turn.turn_order] = Utterance(text, speaker=turn.speaker_label, words=words)
+    document.leave_out("partial results", len(messages) - len(turns), "row")
+    return [segment for turn in turns.values() for segment in _turn(turn)]
 
 
 def _turn(utterance: Utterance) -> list[Segment]:

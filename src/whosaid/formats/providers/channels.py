@@ -43,6 +43,7 @@ def _drop_copies(document: Document, channels: dict[str | None, list[Segment]]) 
         shares = [(_shared(starts, other), name) for name, other in kept[-8:]]
         share, original = max(shares, key=lambda pair: pair[0], default=(0.0, None))
         if share >= SAME_SPEECH:
+            document.leave_out("a channel that repeats another", sum(map(len, starts.values())))
             del channels[channel]
             cause = f"channels {original} and {channel} carry the same speech, which was read once"
             document.warn("duplicate_channel", cause)

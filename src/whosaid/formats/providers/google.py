@@ -8,10 +8,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from whosaid.files import stem
+from whosaid.files import without_extensions
 from whosaid.formats.document import Document, UnfinishedError
 from whosaid.formats.providers import Speaker, Time, channels, dig, has, jobs
-from whosaid.formats.rows import label, seconds
+from whosaid.formats.rows import label, plain, seconds
 from whosaid.formats.words import complete, word
 from whosaid.model.segments import Segment
 
@@ -90,17 +90,31 @@ def read(document: Document) -> list[Segment]:
     results = Document.of(document.name, _camel(document.json)).parse(Response, "response").results
     if not isinstance(results, dict):
         return _read_results(document, results or [])
-    segments = []
+    segments, failures = [], []
+    document.ids_are_paths = len(results) > 1
     for uri, file in results.items():
-        transcript = (file.inline_result or file).transcript or file.transcript
-        jobs.check(document, {"error": file.error})
-        if transcript is None:
-            cause = "only points to a result in Cloud Storage; save that file"
-            raise UnfinishedError(cause, document.name)
-        for segment in _read_results(document, transcript.results or []) or [Segment(None, "")]:
-            segment.session = stem(uri.partition("?")[0]) if len(results) > 1 else None
-            segments.append(segment)
+        try:
+            found = _read_file(document, file)
+        except UnfinishedError as error:
+            failures.append(error)
+            continue
+        for segment in found if document.ids_are_paths else ():
+            segment.session = without_extensions(uri.partition("?")[0])
+        segments += found
+    if failures and (not segments or document.is_reference):
+        raise failures[0]
+    for failure in failures:
+        document.warn("failed_job", failure.problem.cause)
     return segments
+
+
+def _read_file(document: Document, file: File) -> list[Segment]:
+    transcript = (file.inline_result or file).transcript or file.transcript
+    jobs.check(document, {"error": file.error})
+    if transcript is None:
+        cause = "only points to a result in Cloud Storage; save that file"
+        raise UnfinishedError(cause, document.name)
+    return _read_results(document, transcript.results or []) or [Segment(None, "")]
 
 
 def _read_results(document: Document, results: list[Result]) -> list[Segment]:
@@ -108,26 +122,23 @@ def _read_results(document: Document, results: list[Result]) -> list[Segment]:
         parts = [(result.channel_tag or 1, _segments(result)) for result in results]
     except ValueError as error:
         raise document.error(f"the time {error}") from None
-    # With diarization, closing results repeat every earlier word, this time with its speaker.
-    labelled = [part for part in parts if any(item.speaker for item in part[1])]
     by_channel: dict[int, list[Segment]] = defaultdict(list)
-    for channel, segments in labelled or parts:
-        earlier = by_channel[channel]
-        if segments and earlier and _repeats(segments, earlier):
-            earlier.clear()
-        earlier += segments
+    for channel, segments in parts:
+        if any(item.speaker for item in segments):
+            # With diarization, a result may repeat earlier ones, this time with their speakers.
+            by_channel[channel] = _not_repeated(by_channel[channel], segments)
+        by_channel[channel] += segments
     return channels.merge(document, by_channel.items())
 
 
-def _repeats(segments: list[Segment], earlier: list[Segment]) -> bool:
-    first, again = earlier[0], segments[0]
-    if first.start is not None and again.start is not None:
-        return (first.start, first.text) == (again.start, again.text) or (
-            again.start <= first.start and len(segments) > len(earlier)
-        )
-    return len(segments) > len(earlier) > 2 and all(
-        old.text == new.text for old, new in zip(earlier, segments, strict=False)
-    )
+def _not_repeated(earlier: list[Segment], segments: list[Segment]) -> list[Segment]:
+    start = segments[0].start
+    if start is not None and all(item.end is not None for item in earlier):
+        return [item for item in earlier if (item.end or 0) <= start and (item.start or 0) < start]
+    again = plain("".join(item.text or "" for item in segments))
+    before = plain("".join(item.text or "" for item in earlier))
+    is_long = len(earlier) > 2 or not any(item.speaker for item in earlier)
+    return [] if is_long and again.startswith(before[: len(before) // 2]) else earlier
 
 
 def _segments(result: Result) -> list[Segment]:

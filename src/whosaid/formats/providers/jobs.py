@@ -1,5 +1,6 @@
 """Replies that hold no transcript: errors, jobs that are still running, acknowledgements."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,6 +13,8 @@ _FAILED = {"error", "failed", "rejected", "deleted", "expired", "cancelled", "ca
 _RUNNING = {"queued", "processing", "inprogress", "running", "notstarted", "pending"}
 _DONE = {"completed", "done", "succeeded", "transcribed"}
 _ERRORS = ("errmsg", "error", "failurereason", "failuredetail", "failure", "errors", "errorcode")
+_TALK = re.compile("err|fail|message|msg|detail|reason|warning|prompt|name|description|config")
+_WORDS = re.compile("text|transcript|transcription|words?")
 _IDS = {"id", "requestid", "transcriptid", "transcriptionid", "transcriptionjobname", "self"}
 _ACKNOWLEDGEMENT = {*_IDS, "message", "resulturl", "event", "payload", "name", "status"}
 
@@ -30,6 +33,8 @@ def check(document: Document, reply: Any) -> None:
 def check_unknown(document: Document) -> None:
     """Raise `UnfinishedError` if JSON that no reader knows is a service's reply about a job."""
     reply = document.json
+    if _has_content(reply):
+        return  # It may be a finished job of a provider that whosaid does not know.
     reply = dig(reply, "TranscriptionJob") or dig(reply, "job") or reply
     check(document, dig(reply, "properties"))
     check(document, reply)
@@ -46,6 +51,21 @@ def check_unknown(document: Document) -> None:
 def failed(document: Document, reason: str | None) -> UnfinishedError:
     because = " ".join(redact((reason or "no reason was given")[:5000]).split())[:300]
     return UnfinishedError(f"the job failed: {because}", document.name)
+
+
+def _has_content(value: Any, key: str = "") -> bool:
+    """Whether any text of several words stands under a key that is not for messages."""
+    if isinstance(value, Mapping):
+        return any(
+            _has_content(inner, plain(name))
+            for name, inner in value.items()
+            if not _TALK.search(plain(name))
+        )
+    if isinstance(value, list):
+        return len(value) > 5 or any(_has_content(inner, key) for inner in value)
+    return isinstance(value, str) and (
+        value.count(" ") > 1 or (bool(value) and _WORDS.fullmatch(key) is not None)
+    )
 
 
 def _fields(reply: Any) -> dict[str, Any]:

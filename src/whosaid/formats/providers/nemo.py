@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from whosaid.formats import rttm, seglst
+from whosaid.formats import rttm, table
 from whosaid.formats.document import Document
 from whosaid.formats.providers import Speaker, Time, dig, has, jobs
 from whosaid.formats.rows import label
@@ -15,9 +15,15 @@ class Item(Struct):
 
     word: str | None = None
     text: str | None = None
+    sentence: str | None = None
     speaker: Speaker = None
+    speaker_label: Speaker = None
     start_time: Time = None
     end_time: Time = None
+
+    @property
+    def name(self) -> str | None:
+        return label(self.speaker_label if self.speaker is None else self.speaker)
 
 
 class Cascade(Struct):
@@ -51,7 +57,7 @@ def detect(document: Document) -> bool:
 
 def read(document: Document) -> list[Segment]:
     if not detect(document):
-        return rttm.read(document) if document.json is None else seglst.read(document)
+        return rttm.read(document) if document.json is None else table.read(document)
     if has(document.json, "monologues"):
         turns = document.parse(list[Monologue], "monologues")
         return complete(
@@ -63,9 +69,9 @@ def read(document: Document) -> list[Segment]:
         )
     jobs.check(document, document.json)
     result = document.parse(Cascade)
-    words = [word(w.speaker, w.word, w.start_time, w.end_time) for w in result.words or ()]
+    words = [word(w.name, w.word, w.start_time, w.end_time) for w in result.words or ()]
     segments = complete(words, result.transcription) or [
-        Segment(label(item.speaker), item.text or "", item.start_time, item.end_time)
+        Segment(item.name, item.text or item.sentence or "", item.start_time, item.end_time)
         for item in result.sentences or [Item(text=result.transcription)]
     ]
     for segment in segments:

@@ -5,6 +5,7 @@ import re
 from whosaid.formats.document import Document
 from whosaid.formats.providers import dig, has
 from whosaid.formats.rows import plain, read_rows
+from whosaid.formats.times import settle_unit
 from whosaid.model.segments import Segment
 
 _RAW = re.compile(
@@ -38,6 +39,7 @@ def read(document: Document) -> list[Segment]:
         raise document.error("holds no list of segments from VibeVoice")
     renamed = [row | {"text": row["Content"]} if has(row, "Content") else row for row in rows]
     segments = read_rows(document, renamed, lambda _: None)
+    settle_unit(document, segments)
     for segment in segments:
         segment.speaker = None if segment.speaker == "N/A" else segment.speaker
     return [s for s in segments if s.speaker or not _NOT_SPEECH.fullmatch(s.text or "")]

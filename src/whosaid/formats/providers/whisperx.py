@@ -1,16 +1,18 @@
-"""WhisperX, and Whisper's own JSON, which is the same without speakers."""
+"""WhisperX, and the JSON of Whisper and whisper-timestamped: the same without speakers."""
 
 from msgspec import Struct
 
 from whosaid.formats.document import Document
 from whosaid.formats.providers import Speaker, Time, dig, has
 from whosaid.formats.rows import label
-from whosaid.formats.words import complete, word
+from whosaid.formats.words import attach, complete, word
 from whosaid.model.segments import Segment
 
 
 class Word(Struct):
-    word: str
+    word: str | None = None
+    text: str | None = None
+    """whisper-timestamped's name for it."""
     start: Time = None
     end: Time = None
     speaker: Speaker = None
@@ -57,10 +59,12 @@ def read(document: Document) -> list[Segment]:
 def _segments(turn: Turn) -> list[Segment]:
     if not turn.words:
         return [Segment(label(turn.speaker), (turn.text or "").strip(), turn.start, turn.end)]
+    texts = [item.word or item.text or "" for item in turn.words]
     words = [
-        word(
-            turn.speaker if item.speaker is None else item.speaker, item.word, item.start, item.end
-        )
-        for item in turn.words
+        word(turn.speaker if item.speaker is None else item.speaker, text, item.start, item.end)
+        for item, text in zip(turn.words, texts, strict=True)
     ]
-    return complete(words, turn.text, turn.start, turn.end)
+    # Whisper starts each word with a space, and gives "$4,500" as " $4" and ",500".
+    spaced = any(text.startswith(" ") for text in texts)
+    continues = [spaced and at > 0 and not text.startswith(" ") for at, text in enumerate(texts)]
+    return complete(attach(zip(words, continues, strict=True)), turn.text, turn.start, turn.end)

@@ -1,0 +1,35 @@
+"""Serialized output, in which `<sc>` stands between one speaker's words and the next one's."""
+
+from collections import Counter
+
+from msgspec.structs import replace
+
+from whosaid.formats.document import Document
+from whosaid.model.segments import Segment
+
+
+def split(document: Document, segments: list[Segment]) -> list[Segment]:
+    """A speaker for each part of a text that has no label of its own."""
+    unlabelled = [s for s in segments if s.speaker is None and s.text and "<" in s.text]
+    for segment in unlabelled:
+        if "<cc>" in (segment.text or ""):
+            cause = (
+                "has <cc>, which switches channels and not speakers; write each one's words apart"
+            )
+            raise document.error(cause, segment.line)
+    marked = [segment for segment in unlabelled if "<sc>" in (segment.text or "")]
+    if not marked:
+        return segments
+    rows = Counter(segment.session for segment in segments)
+    for segment in marked:
+        if rows[segment.session] > 1:
+            cause = (
+                "has <sc> in a session of several rows, which does not say who speaks again; "
+                "give each row a session id of its own, or give speaker labels"
+            )
+            raise document.error(cause, segment.line)
+    return [
+        replace(segment, speaker=segment.speaker or str(number), text=text.strip())
+        for segment in segments
+        for number, text in enumerate((segment.text or "").split("<sc>"), 1)
+    ]

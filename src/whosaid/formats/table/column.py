@@ -1,0 +1,130 @@
+"""One column of a table, and what its cells look like."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, groupby, islice
+from typing import Any, NamedTuple
+
+from whosaid import files
+from whosaid.formats import headers, names
+from whosaid.formats.rows import plain
+from whosaid.formats.words import UNSPACED
+
+SAMPLE = 300
+"""The number of different cells by which a column is judged."""
+
+_NUMBER = re.compile(r"[-+\d.,:/ %TZe]*\d[-+\d.,:/ %TZ]*(?: ?[ap]m)?|nan|true|false", re.I)
+_ID = re.compile(r"(?=.*\d)[\w./\\:#@+-]{1,200}")
+_SPEECH = re.compile(rf"\w\S* +[a-zà-ÿа-я]|(?:[^\W\d]\S* +){{4}}|(?:{UNSPACED.pattern}){{5}}")
+
+
+@dataclass(eq=False)
+class Column:
+    name: str
+    values: list[Any]
+
+    @cached_property
+    def meaning(self) -> headers.Meaning:
+        return headers.meaning(self.name)
+
+    @cached_property
+    def is_nested(self) -> bool:
+        """Whether cells are lists or objects. A list of words is a text."""
+        if not {list, dict, tuple, bytes} & set(map(type, self.values)):
+            return False
+        cells = (value for value in self.values if value)
+        return not all(isinstance(c, list) and isinstance(c[0], str) for c in islice(cells, SAMPLE))
+
+    @cached_property
+    def cells(self) -> list[str]:
+        """The values as text, with "" for a blank."""
+        return [
+            "" if v is None else " ".join(map(str, v)) if type(v) is list else str(v).strip()
+            for v in self.values
+        ]
+
+    @cached_property
+    def distinct(self) -> list[str]:
+        return list(filter(None, dict.fromkeys(self.cells)))
+
+    @cached_property
+    def filled_down(self) -> list[str]:
+        return list(accumulate(self.cells, lambda above, cell: cell or above))
+
+    @property
+    def is_unique(self) -> bool:
+        return len(self.distinct) == len(self.values)
+
+    @property
+    def is_number(self) -> bool:
+        """Numbers, times, dates or flags."""
+        return self._all(_NUMBER.fullmatch)
+
+    @property
+    def is_whole(self) -> bool:
+        return self._all(str.isdecimal)
+
+    @property
+    def counts_rows(self) -> bool:
+        first = int(self.cells[0]) if self.is_whole and self.cells[0] in ("0", "1") else None
+        return first is not None and all(c == str(n) for n, c in enumerate(self.cells, first))
+
+    @property
+    def holds_ids(self) -> bool:
+        """Cells such as "c1" and "ES2004a"."""
+        return self.holds_files or (self._all(_ID.fullmatch) and not self.is_number)
+
+    @property
+    def holds_files(self) -> bool:
+        return self._all(files.is_media)
+
+    @property
+    def holds_labels(self) -> bool:
+        """Cells such as "SPEAKER_00"."""
+        return self._all(names.NUMBERED.fullmatch)
+
+    @cached_property
+    def is_prose(self) -> bool:
+        sample, filled = self.distinct[:SAMPLE], len(self.cells) - self.cells.count("")
+        speech = sum(_SPEECH.search(cell[:200]) is not None for cell in sample)
+        varied = len(self.distinct) >= min(0.3 * filled, 50) and len(sample) >= min(filled, 2)
+        return varied and speech > 0.3 * len(sample) and not self.holds_files
+
+    @property
+    def is_in_blocks(self) -> bool:
+        """Whether each value fills one run of rows."""
+        return sum(1 for _ in groupby(self.filled_down)) == len(self.distinct)
+
+    def follows(self, keys: Sequence[Hashable]) -> bool:
+        """Whether rows with the same key have the same cell."""
+        pairs = {(key, cell) for key, cell in zip(keys, self.cells, strict=True) if cell}
+        return len(pairs) == len({key for key, _ in pairs})
+
+    def likeness(self, other: "Column") -> float:
+        """How much of two texts is the same, from 0 to 1, in the rows that have both."""
+        from rapidfuzz.distance import Indel
+
+        both = (pair for pair in zip(self.cells, other.cells, strict=True) if all(pair))
+        sizes: dict[bool, float] = defaultdict(float)
+        for pair in islice(both, SAMPLE):
+            ours, theirs = ([*filter(None, map(plain, _tokens(cell)))] for cell in pair)
+            sizes[True] += Indel.similarity(ours, theirs)
+            sizes[False] += Indel.distance(ours, theirs)
+        return sizes[True] / (sizes[True] + sizes[False] or 1)
+
+    def _all(self, test: Callable[[str], object]) -> bool:
+        return bool(self.distinct) and all(map(test, self.distinct[:SAMPLE]))
+
+
+class Table(NamedTuple):
+    columns: list[Column]
+    line_of: Callable[[int], int | None] = lambda _: None
+    typed: bool = False
+    """Whether people may have filled it in, as they do a spreadsheet."""
+
+
+def _tokens(cell: str) -> list[str]:
+    return UNSPACED.sub(r" \g<0> ", cell[:2000]).split()

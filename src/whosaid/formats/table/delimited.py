@@ -1,0 +1,110 @@
+"""CSV and TSV, as programs and spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from whosaid.formats import headers
+from whosaid.formats.document import Document
+from whosaid.formats.table import grid
+from whosaid.formats.table.column import Table
+from whosaid.model import limits
+
+_NAMED_AS_TABLE = re.compile(r"\.([ct]sv|nlp)\b", re.IGNORECASE)
+_COMMA_DECIMALS = re.compile(r"-?(?:\d+|[1-9]\d{0,2}(?:[.\s]\d{3})+)(?:,\d+)?")
+_POINT_DECIMALS = re.compile(r"-?(?:\d+|[1-9]\d{0,2}(?:[,\s’']\d{3})+)(?:\.\d+)?")
+
+
+def is_named_as_table(document: Document) -> bool:
+    return _NAMED_AS_TABLE.search(document.name.rpartition("/")[2]) is not None
+
+
+def find_header(document: Document) -> tuple[str | None, str] | None:
+    """The line that names the columns, which may stand under a title, and the delimiter."""
+    head, sure = document.head[: grid.TITLE_ROWS], is_named_as_table(document)
+    tried = [(line, mark) for line in head for mark in "\t,;|" if mark in line]
+    at = grid.find_header(document, [_cells(*pair) for pair in tried], surely_a_table=sure)
+    if at is not None:
+        return tried[at]
+    if tried and grid.has_numbered_columns(document):
+        return None, max("\t|;,", key=lambda mark: sum(mark in line for line in head))
+    return None
+
+
+def read(document: Document, opening: str | None, delimiter: str) -> Table:
+    skipped = next(at for at, line in enumerate(document.lines) if line.startswith(opening or ""))
+    records = list(_records(document, skipped, delimiter))
+    if opening:
+        header = [name.strip() for name in records[0][1]]
+        rows = [(line, row) for line, row in records[1:] if row != records[0][1]]
+        if title := " ".join(document.lines[:skipped]).split():
+            document.leave_out("a title above the header", len(title))
+    else:
+        header, rows = grid.numbers(max(len(row) for _, row in records[:1])), records
+    known = [at for at, name in enumerate(header) if headers.fields([name])]
+    needed = max(known, default=len(header) - 1)
+    for line, row in rows:
+        # Editors trim the delimiter before an empty last cell, but leave the line's end.
+        short = len(row) < needed + (line == len(document.lines))
+        too_long = len(row) > len(header) and "".join(row[len(header) :]).strip()
+        if too_long or (short and "".join(row).strip() and not grid.is_total(row)):
+            cause = f"this row has {len(row)} cells and the header {len(header)}"
+            advice = f'; put quotes around text with a "{delimiter}"' if too_long else ""
+            raise document.error(cause + advice, line)
+    table = grid.table_of(document, header, rows)
+    given = [document.columns.get(field) for field in headers.TIMES]
+    times = [c.values for c in table.columns if c.meaning.field in headers.TIMES or c.name in given]
+    _plain_numbers(times, delimiter)
+    return table
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+
+
+def _records(document: Document, skipped: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    lines = document.lines[skipped:]
+    if delimiter in "\t|" and _is_unquoted(lines, delimiter):
+        yield from enumerate((line.split(delimiter) for line in lines), skipped + 1)
+        return
+    csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
+    # A space after a closing quote is harmless, but the strict parser would refuse it.
+    text = re.sub(r'" ++$', '"', "\n".join(lines), flags=re.MULTILINE)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = skipped + 1
+    try:
+        for row in reader:
+            yield line, row
+            line = skipped + reader.line_num + 1
+    except csv.Error:
+        cause = "a quote that opens a cell does not close it; double any quote inside a cell"
+        raise document.error(cause, line) from None
+
+
+def _is_unquoted(lines: list[str], delimiter: str) -> bool:
+    """Whether quotes are just text, as in the TSV that scripts write: a row is then a line."""
+    counts = {line.count(delimiter) for line in lines if line.strip()}
+    cells = (cell for line in lines if '"' in line for cell in line.split(delimiter))
+    return len(counts) == 1 and any(
+        cell.startswith('"') and not re.fullmatch(r'"(?:[^"]|"")*+" *', cell) for cell in cells
+    )
+
+
+def _plain_numbers(columns: list[list[str]], delimiter: str) -> None:
+    """Rewrite times that have decimal commas or grouped thousands, if the file shows which."""
+    values = {cell.strip() for column in columns for cell in column}
+    if not any("," in value or " " in value or not value.isascii() for value in values):
+        return
+    commas = {value for value in values if _COMMA_DECIMALS.fullmatch(value)}
+    points = {value for value in values if _POINT_DECIMALS.fullmatch(value)}
+    if commas <= points and (points - commas or delimiter == ";"):
+        decimal = "." if points - commas else ","
+    elif points < commas:
+        decimal = ","
+    else:
+        return
+    for column in columns:
+        for at, cell in enumerate(column):
+            if cell.strip() in (points if decimal == "." else commas):
+                column[at] = re.sub(rf"[^-\d{decimal}]", "", cell).replace(",", ".")

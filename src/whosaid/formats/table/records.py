@@ -1,0 +1,174 @@
+"""Tables in JSON and in Python: a list of objects, or rows that each hold a recording's lists."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, repeat
+from typing import Any
+
+from whosaid.formats import headers
+from whosaid.formats.document import Document, UnknownFormatError
+from whosaid.formats.rows import DEVICES, Row, check_rows, plain
+from whosaid.formats.table.column import Column, Table
+from whosaid.model.problems import some
+
+
+def is_table(document: Document) -> bool:
+    return bool(_candidates(document))
+
+
+def has_own_speakers(document: Document) -> bool:
+    """Whether rows have labels under another name than `speaker`."""
+    return any(
+        isinstance(value, str | int) and key != "speaker" and "speaker" in headers.fields([key])
+        for rows in _candidates(document).values()
+        for key, value in rows[0].items()
+        if not plain(key).startswith("channel")
+    )
+
+
+def read(document: Document) -> Table:
+    found = _candidates(document)
+    if not found:
+        raise document.error("holds no list of objects with a speaker or a text")
+    (name, rows), *others = sorted(found.items(), key=lambda item: _merit(item[1]), reverse=True)
+    # A response lists its words again as sentences, or some of them as entities: with other keys.
+    rivals = [
+        other
+        for other, theirs in others
+        if (theirs[0].keys() == rows[0].keys() and _said(theirs) != _said(rows))
+        or len(_said(theirs)) > 1.1 * len(_said(rows))
+    ]
+    if rivals:
+        cause = f"holds several lists that may be the transcript ({some([name, *rivals])})"
+        raise UnknownFormatError(f"{cause}; save one list with a session column", document.name)
+    for other, theirs in others:
+        document.leave_out(f'the list "{other:.30}"', len(theirs), "row")
+    return table_of(document, rows)
+
+
+def table_of(document: Document, rows: Sequence[Row]) -> Table:
+    line_of = document.line_of_row if rows is document.rows else lambda _: None
+    check_rows(document, rows, line_of)
+    keys = dict.fromkeys(chain.from_iterable(rows))
+    columns = [Column(str(key), list(map(dict.get, rows, repeat(key)))) for key in keys]
+    return with_lists_unrolled(
+        document, Table([*chain.from_iterable(map(_flat, columns))], line_of)
+    )
+
+
+def with_lists_unrolled(document: Document, table: Table) -> Table:
+    """A row for each item, if each row is a recording with lists of speakers, times or texts."""
+    lists = [c for c in table.columns if all(isinstance(v, list) for v in c.values)]
+    lists = [c for c in lists if c.meaning.rank != headers.RELATED and c.meaning.field]
+    speakers = [c for c in lists if c.meaning.field == "speaker"]
+
+    def parallel(speaker: Column) -> list[Column]:
+        sizes = list(map(len, speaker.values))
+        return [c for c in lists if list(map(len, c.values)) == sizes]
+
+    lists = max(map(parallel, speakers), key=_completeness, default=[])
+    if len(lists) < 2:
+        return table
+    sizes = list(map(len, lists[0].values))
+    about = [c for c in table.columns if c.is_unique and not c.is_nested and not c.is_prose]
+    named = [c for c in about if c.name in document.columns.values() or plain(c.name) == "id"]
+    named += [c for c in about if c.meaning.field == "session" or c.holds_files]
+    if named or sizes[1:]:
+        ids = named[0] if named else Column("row number", list(range(len(sizes))))
+        document.columns = {"session": ids.name} | document.columns
+        ids = Column(ids.name, [[id] * size for id, size in zip(ids.values, sizes, strict=True)])
+        lists = [ids, *(c for c in lists if c.meaning.field != "session")]
+    if not any(column.meaning.field == "text" for column in lists):
+        for column in table.columns:
+            if column.is_prose and column.meaning.field in (None, "text") and not column.is_nested:
+                cause = f'has words in "{column.name:.30}" that do not line up with its speakers'
+                raise UnknownFormatError(cause, document.name)
+    return Table([Column(c.name, list(chain.from_iterable(c.values))) for c in lists])
+
+
+def _flat(column: Column) -> Iterator[Column]:
+    """An object's fields as columns of their own, and a pair of times as two."""
+    first = next(filter(None, column.values), None)
+    if isinstance(first, dict) and DEVICES.isdisjoint(first) and len(first) < 20:
+        for key in first:
+            values = [v.get(key) if isinstance(v, dict) else None for v in column.values]
+            whole = f"{column.name}.{key}"
+            is_time = headers.meaning(str(key)).field in headers.TIMES
+            yield Column(str(key) if is_time and not headers.fields([whole]) else whole, values)
+    elif plain(column.name) in ("timestamp", "time", "times", "span") and _is_pair(first):
+        for at, name in enumerate(("start", "end")):
+            values = [v[at] if _is_pair(v) else None for v in column.values]
+            yield Column(f"{column.name}.{name}", values)
+    else:
+        yield column
+
+
+def _is_pair(value: Any) -> bool:
+    return isinstance(value, list | tuple) and len(value) == 2 and not isinstance(value[0], list)
+
+
+def _candidates(document: Document) -> dict[str, list[Row]]:
+    """The lists of objects that may be a transcript's rows, by their place in the JSON."""
+    value = document.json
+    if isinstance(value, list):
+        return {"": document.rows} if _are_rows(document, document.rows) else {}
+    lists = dict(_lists(value, "", 3))
+    found = {name: rows for name, rows in lists.items() if _are_rows(document, rows)}
+    # One object alone is a row only if it plainly is, since settings look much the same.
+    if (
+        not lists
+        and headers.fields(value or ()) & {"text", "start"}
+        and _are_rows(document, [value])
+    ):
+        document.loose = True
+        return {"": document.rows}
+    return found
+
+
+def _lists(value: Any, place: str, depth: int) -> Iterator[tuple[str, list[Row]]]:
+    if isinstance(value, dict) and depth:
+        for key, inner in value.items():
+            yield from _lists(inner, f"{place}.{key}".removeprefix("."), depth - 1)
+    elif isinstance(value, list) and value and isinstance(value[0], dict):
+        yield place, value
+
+
+def _are_rows(document: Document, rows: Sequence[Row]) -> bool:
+    sample = [row for row in rows[:50] if isinstance(row, dict)]
+    found = headers.fields({key for row in sample for key in row})
+    for row in sample:
+        for _, inner in _lists(row, "", 2):
+            # Each row is then a whole response, whose speakers its own text would lose.
+            if ("speaker" not in found and "speaker" in headers.fields(inner[0])) or (
+                "start" not in found and any(map(_has_phrase, inner[:5]))
+            ):
+                return False
+    texts = (v for row in sample for k, v in row.items() if headers.fields([k]) == {"text"})
+    has_text = any(isinstance(value, str | list | int | float) for value in texts)
+    has_prose = any(map(_has_phrase, sample))
+    return bool(sample) and bool(
+        has_text or document.columns or "speaker" in found or (has_prose and found)
+    )
+
+
+def _has_phrase(row: object) -> bool:
+    cells = row.values() if isinstance(row, dict) else ()
+    return any(isinstance(cell, str) and " " in cell.strip() for cell in cells)
+
+
+def _merit(rows: Sequence[Row]) -> tuple[bool, ...]:
+    found = headers.fields(rows[0])
+    has_words = "text" in found or _has_phrase(rows[0])
+    return has_words and "speaker" in found, "text" in found, "start" in found, _has_phrase(rows[0])
+
+
+def _said(rows: Sequence[Row]) -> str:
+    """The letters of a list's longest text column."""
+    keys = [key for key, cell in rows[0].items() if isinstance(cell, str)]
+    keys = [key for key in keys if headers.meaning(str(key)).field == "text"] or keys
+    texts = ("".join(str(r.get(key) or "") for r in rows if isinstance(r, dict)) for key in keys)
+    return max(map(plain, texts), key=len, default="")
+
+
+def _completeness(columns: Sequence[Column]) -> tuple[bool, int]:
+    found = headers.fields(column.name for column in columns)
+    return "text" in found, len(found)

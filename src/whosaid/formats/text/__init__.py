@@ -1,0 +1,148 @@
+"""Transcripts that people type or export: `Name: words` in any layout, or the words alone."""
+
+import re
+from collections.abc import Sequence
+from copy import copy
+
+from whosaid.formats import names
+from whosaid.formats.document import Document, UnknownFormatError
+from whosaid.formats.text import extent, lines, sections
+from whosaid.formats.text.lines import Line
+from whosaid.model.segments import Segment
+
+_LINK = re.compile(r"(?<!\\)\[([^\[\]]*+)\]\([^()\s]*+\)")
+_NOTE = re.compile(
+    rf"\\?\[[^\[\]]*+\]|\({names.CLOCK}(?: ?[-–] ?{names.CLOCK})?\)|#\d\d:\d\d:\d\d-\d#"
+)
+_ESCAPE = re.compile(r"\\([^\w\s]|_)")
+_NOT_PROSE = re.compile(
+    r"^[@%{;\\/]|^<(?!\w+/?>|\|)|-->|\S\t++\S|\||\w=\S|^[^,\s]*+,[^\s\d]|\d:\d\d:\d\d|://"
+    r"|^\S*+\s++[\d.]++\s++[\d.]++(?:\s[\d.\s]*+$|$)|^\S*+\s++\d++\.\d++\s++\d++\.\d|^\S*\w\.[a-z]\w{2,3}(?:\s|$)"
+)
+
+
+def detect(document: Document) -> bool:
+    """Any text may be a transcript. `read` refuses one whose layout it does not understand."""
+    return bool(document.head)
+
+
+def read(document: Document) -> list[Segment]:
+    if document.json is not None:
+        raise document.error("is JSON, not a typed transcript")
+    parsed = lines.parse(sections.spoken_lines(document))
+    labelled = extent.dialogue(document, parsed)
+    if not document.is_format_given:
+        _refuse_other_layouts(document, labelled or [(line, None) for line in parsed])
+    if not labelled:
+        if not document.is_format_given and re.search(r"\.(nd)?jsonl?\b[^/]*$", document.name):
+            raise UnknownFormatError("is named as JSON, but is other text", document.name)
+        document.loose = True
+        return _unnamed(document, parsed)
+    turns: list[tuple[Segment, list[str]]] = []
+    for line, prefix in _with_clocks(labelled):
+        words = _spoken(document, prefix.rest if prefix else line.text)
+        if prefix and not words and prefix.name.lower() == "break":
+            continue
+        if prefix or not turns:
+            start = lines.time_of(prefix.clock) if prefix and prefix.clock else line.start
+            turn = Segment(prefix and prefix.name, "", start, line.end, line=line.number)
+            turns.append((turn, []))
+        elif line.end is not None:
+            turns[-1][0].end = line.end
+        turns[-1][1].append(words)
+    segments = _joined(turns)
+    names.unify(document, segments)
+    return segments
+
+
+def named_in_cells(document: Document, rows: list[Segment]) -> list[Segment]:
+    """Split a table's cells of `Name: words` into turns. A cell may hold a whole call."""
+    if not any(":" in (row.text or "") or "[" in (row.text or "") for row in rows[:3]):
+        return rows
+    parts = [
+        (row, line)
+        for row in rows
+        for line in lines.parse((row.line or 1, t.strip()) for t in (row.text or "").split("\n"))
+        or [Line(1, "")]
+    ]
+    found = names.prefixes(document, [line.text for _, line in parts], [n.number for _, n in parts])
+    if not found[0] or sum(map(bool, found)) < max(2, len(rows) / 2):
+        return rows
+    turns: list[Segment] = []
+    for index, ((row, line), prefix) in enumerate(zip(parts, found, strict=True)):
+        if not prefix and row is parts[index - 1][0]:
+            turns[-1].text = f"{turns[-1].text} {line.text}".strip()
+            continue
+        above = turns[-1].speaker if turns and turns[-1].session == row.session else None
+        turns.append(copy(row))
+        turns[-1].speaker, turns[-1].text = prefix[:2] if prefix else (above, line.text)
+    return turns
+
+
+def _unnamed(document: Document, parsed: Sequence[Line]) -> list[Segment]:
+    turns: list[tuple[Segment, list[str]]] = []
+    for line in parsed:
+        if line.start is not None or not turns:
+            turns.append((Segment(None, "", line.start, line.end, line=line.number), []))
+        turns[-1][1].append(_spoken(document, line.text))
+    return _joined(turns) or [Segment(None, "")]
+
+
+def _joined(turns: Sequence[tuple[Segment, list[str]]]) -> list[Segment]:
+    timed = all(turn.start is not None for turn, _ in turns)
+    for turn, said in turns:
+        turn.text = " ".join(filter(None, said))
+        if not timed:  # A few timestamps cannot order the rest.
+            turn.start = turn.end = None
+    return [turn for turn, _ in turns]
+
+
+def _refuse_other_layouts(document: Document, labelled: extent.Labelled) -> None:
+    """Codes, columns or labels that were not understood must not be scored as words."""
+    named = any(prefix for _, prefix in labelled)
+    odd = [
+        line for line, prefix in labelled if _is_odd(prefix.rest if prefix else line.text, named)
+    ]
+    # Speech holds a web address or a bare number now and then, but not in line after line.
+    if 3 * len(odd) > len(labelled) and (odd[1:] or not named):
+        cause = (
+            "is in no known format (it is text with columns, codes or labels that are not "
+            "understood); write each turn as `Name: words`, or as a row of a table with a header"
+        )
+        raise UnknownFormatError(cause, document.name, odd[0].number)
+
+
+def _is_odd(text: str, in_dialogue: bool) -> bool:
+    if _NOT_PROSE.search(_NOTE.sub("x", text[:200])[:60]):
+        return True
+    if in_dialogue:
+        return False
+    label = names.candidate(text)
+    is_label = label and len(label.name.split()) < 3 and len(text) < 200
+    return bool(is_label) or not any(map(str.isalpha, text))
+
+
+def _with_clocks(labelled: extent.Labelled) -> extent.Labelled:
+    """Take the time in `Ana: 01:05 words` out of the speech, if every turn has one."""
+    stamps = [lines.STAMP.match(prefix.rest) for _, prefix in labelled if prefix]
+    if len(stamps) < 2 or not all(stamp and ":" in stamp["start"] for stamp in stamps):
+        return labelled
+    return [
+        (
+            line,
+            prefix._replace(rest=prefix.rest[stamp.end() :], clock=prefix.clock or stamp["start"]),
+        )
+        if prefix and (stamp := lines.STAMP.match(prefix.rest))
+        else (line, None)
+        for line, prefix in labelled
+    ]
+
+
+def _spoken(document: Document, text: str) -> str:
+    """The words, without bracketed notes and timestamps, and without Markdown's marks."""
+    if "[" in text or "(" in text or "\\" in text or "#" in text:
+        text = _LINK.sub(r"\1", text)
+        if notes := _NOTE.findall(text):
+            document.leave_out("notes and times in brackets", len(" ".join(notes).split()))
+        text = _ESCAPE.sub(r"\1", _NOTE.sub(" ", text))
+    return " ".join(text.split())

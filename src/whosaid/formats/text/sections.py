@@ -1,0 +1,49 @@
+"""The part of a document that is the transcript, without the summaries and credits around it."""
+
+import re
+
+from whosaid.formats.document import Document
+from whosaid.formats.metadata import is_boilerplate
+
+_HEADING = re.compile(r"(#{1,6}\s++|\*\*|)\W{0,3}([^\W\d][\w '&-]{0,40}?)\W{0,4}")
+_TRANSCRIPT = re.compile(r"(?:full |meeting |episode |call )?transcript(?:ion)?", re.IGNORECASE)
+_NOT_SPOKEN = re.compile(
+    r"(?:\w+ )?(?:summary|highlights|notes|keywords|action items|next steps|takeaways|overview"
+    r"|attendees|participants|agenda|chapters|links|resources|credits)",
+    re.IGNORECASE,
+)
+RULE = re.compile(r"[-=*_~\s]++|<!--.*-->")
+
+
+def spoken_lines(document: Document) -> list[tuple[int, str]]:
+    """The lines that may hold speech or a heading within it, with their numbers."""
+    lines = [(number, line.strip()) for number, line in enumerate(document.lines, 1)]
+    lines = [(number, line) for number, line in lines if line and not RULE.fullmatch(line)]
+    headings = {
+        at: found for at, (_, line) in enumerate(lines) if (found := _HEADING.fullmatch(line))
+    }
+    # A title may say "Meeting Transcription" too, so the plainest heading counts.
+    openings = [at for at, found in headings.items() if _TRANSCRIPT.fullmatch(found[2])]
+    first = min(openings, key=lambda at: len(headings[at][2]), default=-1)
+    if first == len(lines) - 1 or (first > len(lines) / 2 and not headings[first][1]):
+        first = -1
+    kept = []
+    reason = "text above the heading of the transcript" if first >= 0 else None
+    for at, (number, line) in enumerate(lines):
+        heading = headings.get(at)
+        if at > first and heading and heading[1] and _NOT_SPOKEN.fullmatch(heading[2]):
+            # With no heading after it, a section's end cannot be told from the speech under it.
+            closed = (
+                first >= 0
+                or kept[3:]
+                or any(other > at and headings[other][1] for other in headings)
+            )
+            reason = "a section of notes, such as a summary" if closed else None
+        elif at > first and line.startswith("#"):
+            reason = None
+        if reason or at in openings or is_boilerplate(line):
+            document.leave_out(reason or "a tool's own lines", len(line.lstrip("#").split()))
+        else:
+            kept.append((number, line))
+        reason = None if at == first else reason
+    return kept
