@@ -1,18 +1,19 @@
-"""The trend chart, drawn by leather as SVG. It holds no user's text: its lines are numbered."""
+"""Where the parts of a trend chart go, in pixels from its top left. `chart.html` draws them."""
 
-import re
+import math
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
-from xml.etree import ElementTree
+from typing import NamedTuple
 
-import leather  # type: ignore[import-untyped]
 import numpy as np
-from markupsafe import Markup
 
-WIDTH, HEIGHT = 480, 320
-COLOURS = 6
+WIDTH, HEIGHT = 400, 250
+"""Of the area within the axes."""
 _LABEL_GAP = 15
+_FEW_RUNS = 30
+"""Up to this many, every score has a dot; with more, only those at the ends of a stretch."""
+
+Pixel = tuple[float, float]
 
 
 class Point(NamedTuple):
@@ -23,104 +24,85 @@ class Point(NamedTuple):
     incomplete: bool
 
 
-def draw(
-    lines: Sequence[Sequence[Point]],
-    colours: Sequence[int],
-    times: Sequence[datetime],
-    breaks: Iterable[int],
-) -> Markup:
+class Line(NamedTuple):
+    stretches: list[list[Pixel]]
+    """Each is drawn unbroken."""
+    dots: list[Pixel]
+    rings: list[Pixel]
+    label_y: float
+
+
+class Chart(NamedTuple):
+    lines: list[Line]
+    breaks: list[float]
+    x_ticks: dict[float, str]
+    y_ticks: dict[float, str]
+    width: int = WIDTH
+    height: int = HEIGHT
+
+
+def lay_out(
+    lines: Sequence[Sequence[Point]], times: Sequence[datetime], breaks: Iterable[int]
+) -> Chart:
     """Lines over the runs at `times`, with a rule before each run in `breaks`."""
-    values = [point.percent for line in lines for point in line]
-    # At least two points tall, so that noise does not look like news.
-    pad = max(0, 2 - (max(values) - min(values))) / 2
+    percents = _round_ticks([point.percent for line in lines for point in line])
     last = len(times) - 1
-    form = "%H:%M" if times[-1] - times[0] < timedelta(days=1) else "%b %d"
-    form = "%b %Y" if times[-1] - times[0] > timedelta(days=180) else form
 
-    chart = leather.Chart()
-    chart.set_x_scale(_Runs(last))
-    chart.add_y_scale(max(0, min(values) - pad), max(values) + pad)
-    ticks = sorted({round(last * step / 3) for step in range(4)})
-    chart.add_x_axis(ticks, lambda run, *_: f"{times[run]:{form}}")
-    chart.add_y_axis(tick_formatter=lambda percent, *_: f"{float(percent):g}%")
-    chart.add_series(leather.Series([(0, values[0])]), _Lines(lines, colours, breaks))
-    group = chart.to_svg_group(WIDTH, HEIGHT)
-    # leather writes 28 digits, which would be most of the page.
-    svg = re.sub(r"(\.\d\d)\d+", r"\1", ElementTree.tostring(group, "unicode"))
-    # Its margins are even. The view is moved to leave the room on the right, for the numbers.
-    return Markup(f'<svg viewBox="10 12 {WIDTH + 10} {HEIGHT - 28}" aria-hidden="true">{svg}</svg>')
+    def x(run: float) -> float:
+        return round(WIDTH * run / last, 1)
 
+    def y(percent: float) -> float:
+        return round(HEIGHT * (percents[-1] - percent) / (percents[-1] - percents[0]), 1)
 
-class _Runs(leather.Scale):  # type: ignore[misc]
-    """Runs at even steps. leather's own scale would go on past the last, to a round number."""
+    placed = []
+    label_ys = _spread([y(line[-1].percent) if line else 0 for line in lines])
+    for line, label_y in zip(lines, label_ys, strict=True):
+        stretches: list[list[Pixel]] = []
+        for point in line:
+            if not point.joined:
+                stretches.append([])
+            stretches[-1].append((x(point.run), y(point.percent)))
+        dots = [
+            pixel
+            for stretch in stretches
+            for pixel in (stretch if len(times) <= _FEW_RUNS else (stretch[0], stretch[-1]))
+        ]
+        rings = [(x(point.run), y(point.percent)) for point in line if point.incomplete]
+        placed.append(Line(stretches, dots, rings, label_y))
 
-    def __init__(self, last: int) -> None:
-        self.last = last
-
-    def contains(self, run: float) -> bool:
-        return 0 <= run <= self.last
-
-    def project(self, run: float, start: float, end: float) -> float:
-        return start + (end - start) * run / self.last
-
-
-class _Lines(leather.Shape):  # type: ignore[misc]
-    """All the systems as one shape, so that the numbers at their ends can make room."""
-
-    def __init__(
-        self, lines: Sequence[Sequence[Point]], colours: Sequence[int], breaks: Iterable[int]
-    ) -> None:
-        self.lines, self.colours, self.breaks = lines, colours, breaks
-
-    def validate_series(self, series: object) -> None:
-        """It draws its own points."""
-
-    def to_svg(
-        self, width: float, height: float, x: Any, y: Any, *_: object
-    ) -> ElementTree.Element:
-        def layer(shape: Any, points: Sequence[Any], kind: str) -> list[ElementTree.Element]:
-            if not points:
-                return []
-            drawn = shape.to_svg(width, height, x, y, leather.Series(points), None)
-            drawn.set("class", kind)
-            return [drawn]
-
-        root = ElementTree.Element("g")
-        for run in self.breaks:
-            left = x.project(run - 0.5, 0, width)
-            ElementTree.SubElement(root, "path", {"class": "break", "d": f"M{left} 0V{height}"})
-        ends = [float(y.project(line[-1].percent, height, 0)) if line else 0 for line in self.lines]
-        for number, (line, level) in enumerate(zip(self.lines, _spread(ends, height), strict=True)):
-            path = [step for p in line for step in ([p] if p.joined else [(None, None), p])]
-            onward = [point.joined for point in line[1:]] + [False]
-            # A point needs a dot where no line reaches or leaves it, or where the runs are few.
-            dots = [
-                p
-                for p, on in zip(line, onward, strict=False)
-                if x.last < 30 or not (p.joined and on)
-            ]
-            group = ElementTree.SubElement(root, "g", {"class": f"system s{self.colours[number]}"})
-            group.set("data-line", str(number))
-            group.extend(layer(leather.Line("currentColor"), path, "line"))
-            group.extend(layer(leather.Dots("currentColor", 2.5), dots, "dots"))
-            group.extend(layer(leather.Dots("none", 4), [p for p in line if p.incomplete], "rings"))
-            if line:
-                leader = f"M{width + 5} {ends[number]}L{width + 16} {level}"
-                ElementTree.SubElement(group, "path", {"class": "leader", "d": leader})
-                label = ElementTree.SubElement(group, "text", x=f"{width + 19}", y=f"{level + 5}")
-                label.text = str(number + 1)
-        return root
+    span = times[-1] - times[0]
+    form = "%H:%M" if span < timedelta(1) else "%b %d" if span <= timedelta(180) else "%b %Y"
+    runs = (round(last * step / 3) for step in range(4))
+    return Chart(
+        placed,
+        breaks=[x(run - 0.5) for run in breaks],
+        x_ticks={x(run): f"{times[run]:{form}}" for run in runs},
+        y_ticks={y(percent): f"{percent:g}%" for percent in percents},
+    )
 
 
-def _spread(levels: Sequence[float], height: float) -> list[float]:
+def _round_ticks(percents: Sequence[float]) -> list[float]:
+    """Round numbers around the values, two points tall or more, so that noise looks small.
+
+    >>> _round_ticks([8.5, 24.9]), _round_ticks([0.0])
+    ([5.0, 10.0, 15.0, 20.0, 25.0], [0.0, 0.5, 1.0, 1.5, 2.0])
+    """
+    low = max(0, min(*percents, (min(percents) + max(percents)) / 2 - 1))
+    high = max(*percents, low + 2)
+    power = 10.0 ** math.floor(math.log10((high - low) / 5))
+    step = next(size * power for size in (1, 2, 5, 10) if 5 * size * power >= high - low)
+    return [step * n for n in range(math.floor(low / step), math.ceil(high / step) + 1)]
+
+
+def _spread(levels: Sequence[float]) -> list[float]:
     """Move labels as little as will keep them apart, in their order and within the chart.
 
-    >>> _spread([100, 101, 200], 250)
+    >>> _spread([100, 101, 200])
     [93.0, 108.0, 200.0]
     """
-    from scipy.optimize import isotonic_regression
+    from scipy.optimize import isotonic_regression  # Slow to import, and one run has no chart.
 
     order = np.argsort(levels, kind="stable")
-    steps = np.arange(len(levels)) * min(_LABEL_GAP, height / len(levels))
-    fitted = isotonic_regression(np.take(levels, order) - steps).x.clip(0, height - steps[-1])
-    return [float(level) for level in (fitted + steps)[order.argsort()]]
+    steps = np.arange(len(levels)) * min(_LABEL_GAP, HEIGHT / len(levels))
+    fitted = isotonic_regression(np.take(levels, order) - steps).x.clip(0, HEIGHT - steps[-1])
+    return [round(float(level), 1) for level in (fitted + steps)[order.argsort()]]

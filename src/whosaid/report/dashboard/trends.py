@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from markupsafe import Markup
-
-from whosaid.report.dashboard.chart import COLOURS, Point, draw
+from whosaid.report.dashboard.chart import Chart, Point, lay_out
 from whosaid.report.figures import change, count
 from whosaid.results.comparison import Pair, compare
 from whosaid.results.gate import Limits
@@ -15,6 +13,8 @@ from whosaid.results.schema import Row
 
 MOST_POINTS = 50_000
 """Over all charts. A longer history is drawn from its newest runs."""
+COLOURS = 6
+"""As many as the style sheet has."""
 
 _VERDICTS = {"better": "really better", "worse": "really worse", "unclear": "could be chance"}
 
@@ -34,7 +34,7 @@ class Trend(NamedTuple):
     changes: list[Change]
     colours: list[int]
     """Of the changes' lines. A system has the same one on every corpus."""
-    chart: Markup | None
+    chart: Chart | None
     runs: int
     breaks: list[tuple[Row, str]]
     """The first score after each break, and what differs."""
@@ -133,6 +133,6 @@ def _trend(
     systems = sorted({system for _, system in history.runs[ids[-1]]})
     colours = [systems.index(one.system) % COLOURS for one in changes]
     drawn = [list(points(line)) for line in lines]
-    chart = draw(drawn, colours, times, breaks) if len(shown) > 1 else None
+    chart = lay_out(drawn, times, breaks) if len(shown) > 1 else None
     broken = [breaks[at] for at in sorted(breaks)]
     return Trend(corpus, metric, changes, colours, chart, len(shown), broken)
