@@ -74,6 +74,23 @@ def test_a_failed_download_leaves_nothing_behind(cli, server, tmp_path, fault, m
     assert list((tmp_path / "new").iterdir()) == []
 
 
+def test_a_zip_with_a_wrong_checksum_is_not_kept(cli, server, tmp_path):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as zipped:
+        zipped.writestr("S02.json", "[1234]")
+    server.body = content.getvalue().replace(b"1234", b"4321")
+    outcome = cli("prepare", "chime6", tmp_path / "new", tmp_path / "out", "--url", server.url)
+    assert (outcome.status, outcome.err.count("\n")) == (1, 1)
+    assert "/a.tar.gz: Bad CRC-32" in outcome.err
+    assert list((tmp_path / "new").iterdir()) == []
+
+
+def test_backslashes_in_a_zip_separate_folders(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as zipped:
+        zipped.writestr("dev\\S02.json", "[]")
+    unpack(tmp_path / "a.zip", tmp_path / "unpacked")
+    assert (tmp_path / "unpacked" / "dev" / "S02.json").read_text() == "[]"
+
+
 @pytest.mark.parametrize("kept", [30, -40, -4])
 def test_a_cut_off_archive_is_refused(archive, tmp_path, kept):
     archive.write_bytes(archive.read_bytes()[:kept])
@@ -94,6 +111,15 @@ def test_nothing_is_unpacked_outside_the_folder(tmp_path, name):
         zipped.writestr(name.format(tmp=tmp_path), "[]")
     with pytest.raises(InputError, match="outside its own folder"):
         unpack(tmp_path / "a.zip", tmp_path / "unpacked")
+    assert not (tmp_path / "escaped.json").exists()
+
+
+@pytest.mark.parametrize("name", ["../escaped.json", "{tmp}/escaped.json"])
+def test_nothing_of_a_tar_is_unpacked_outside_the_folder(tmp_path, name):
+    with tarfile.open(tmp_path / "a.tar", "w") as tar:
+        tar.addfile(tarfile.TarInfo(name.format(tmp=tmp_path)), io.BytesIO())
+    with pytest.raises(InputError, match="outside its own folder"):
+        unpack(tmp_path / "a.tar", tmp_path / "unpacked")
     assert not (tmp_path / "escaped.json").exists()
 
 
