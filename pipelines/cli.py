@@ -26,14 +26,12 @@ COMMANDS = {
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        if message.startswith("unrecognized") and self.get_default("beam_options") is not None:
-            message += "; Beam's options go after --"
         raise UsageError(f"{message} (see `{self.prog} --help`)")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except WhosaidError as error:
         print(f"whosaid: error: {printable(str(error))}", file=sys.stderr)
@@ -47,25 +45,37 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _dispatch(argv: list[str]) -> int:
-    name = argv[0] if argv else "--help"
-    if name in ("-h", "--help"):
-        print("usage: whosaid COMMAND [--help] ...\n\nScore who-said-what transcripts.\n")
-        print("\n".join(f"  {command:9}{summary}" for command, summary in COMMANDS.items()))
-        return 0 if argv else UsageError.status
-    if name == "--version":
-        print(f"whosaid {__version__}")
-        return 0
-    if name not in COMMANDS:
-        raise UsageError(unknown("command", name, COMMANDS))
+def _run(argv: list[str]) -> int:
+    parser = Parser("whosaid", description="Score who-said-what transcripts.", allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=f"whosaid {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command")
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary, allow_abbrev=False)
+    if not argv:
+        parser.print_help()
+        return UsageError.status
+    if argv[0] not in (*COMMANDS, "-h", "--help", "--version"):
+        raise UsageError(unknown("command", argv[0], COMMANDS))
 
-    # Only the chosen command is imported, so that none pays for another's libraries.
-    command = import_module(f"whosaid.pipelines.commands.{name}")
-    parser = Parser(prog=f"whosaid {name}", description=command.__doc__, allow_abbrev=False)
-    command.add_arguments(parser)
-    own, rest = argv[1:], []
-    if parser.get_default("beam_options") is not None and "--" in own:
-        own, rest = own[: own.index("--")], own[own.index("--") + 1 :]
-    args = parser.parse_intermixed_args(own)
-    args.beam_options = rest
+    try:
+        # The name is parsed alone, so that only this command's libraries are imported.
+        name = parser.parse_args(argv[:1]).command
+        command = import_module(f"whosaid.pipelines.commands.{name}")
+        commands.choices[name].description = command.__doc__
+        command.add_arguments(commands.choices[name])
+        args = _parse(commands.choices[name], argv[1:])
+    except SystemExit:  # argparse has printed the help or the version.
+        return 0
     return int(command.main(args))
+
+
+def _parse(parser: Parser, argv: list[str]) -> argparse.Namespace:
+    """A command whose parser has a default for `beam_options` gets there whatever follows "--"."""
+    if parser.get_default("beam_options") is None:
+        return parser.parse_intermixed_args(argv)
+    end = argv.index("--") if "--" in argv else len(argv)
+    args, others = parser.parse_known_intermixed_args(argv[:end])
+    if others:
+        parser.error(f"unrecognized arguments: {' '.join(others)}; Beam's options go after --")
+    args.beam_options = argv[end + 1 :]
+    return args
