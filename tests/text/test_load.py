@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+import types
 
 import jiwer
 import pytest
@@ -116,6 +117,36 @@ def test_functions_that_behave_differently_are_described_differently():
     for function in functions:
         function("using one changes nothing")
     assert [text.describe(function) for function in functions] == descriptions
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "class Clean:\n drop = re.compile('WORD')\n"
+        " def __call__(self, said): return self.drop.sub('', said)\nclean = Clean()",
+        "class Clean:\n drop = property(lambda self: 'WORD')\n"
+        " def __call__(self, said): return said.replace(self.drop, '')\nclean = Clean()",
+        "cached_drop = functools.cache(lambda said: said.replace('WORD', ''))\n"
+        "def clean(said): return cached_drop(said)",
+        "mine = Module('mine'); mine.rules = Module('mine.rules'); mine.rules.mine = mine\n"
+        "mine.rules.drop = 'WORD'\ndef clean(said): return said.replace(mine.rules.drop, '')",
+        "class Clean:\n cache = {}\n def __call__(self, said):\n"
+        "  return self.cache.setdefault(said, said.replace('WORD', ''))\nclean = Clean()",
+    ],
+    ids=["class attribute", "property", "cached function", "inner module", "class's cache"],
+)
+def test_a_description_follows_all_that_a_function_reads_but_its_cache(source):
+    def described(word, said):
+        scope = {"__name__": "mine", "re": re, "functools": functools, "Module": types.ModuleType}
+        exec(source.replace("WORD", word), scope)
+        assert scope["clean"](said + word) == said
+        return text.describe(scope["clean"])
+
+    assert described("uh", "a") == described("uh", "b") != described("um", "a")
+
+
+def test_jiwers_transforms_keep_the_names_in_stored_results():
+    assert text.describe("jiwer:wer_standardize") == "Compose-78854b23"
 
 
 def test_a_description_is_the_same_in_every_process():

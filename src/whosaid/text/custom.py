@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from whosaid.model.problems import InputError, UsageError
-from whosaid.text.behaviour import behaviour
+from whosaid.text.fingerprint import fingerprint
 
 
 def imported(path: str) -> Callable[..., Any]:
@@ -47,7 +47,7 @@ def guarded(function: Callable[..., Any], name: str = "") -> Callable[[str], str
 
 def describe(function: Callable[..., Any]) -> str:
     """A function's name and a digest of what it does."""
-    return f"{_name(function)}-{digest(behaviour(function))}"
+    return f"{_name(function)}-{digest(fingerprint(function))}"
 
 
 def digest(value: object) -> str:
