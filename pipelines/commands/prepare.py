@@ -11,6 +11,7 @@ from whosaid.corpora.source import fetch, locate
 from whosaid.files import is_url
 from whosaid.model.problems import UsageError, unknown
 from whosaid.report.escapes import printable
+from whosaid.report.figures import count
 from whosaid.report.terminal import print_problems
 
 
@@ -42,7 +43,7 @@ def main(args: Namespace) -> int:
 
     print_problems(prepared.problems)
     for path, sessions in prepared.files.items():
-        print(printable(f"{path} ({sessions} session{'s' * (sessions != 1)})"))
+        print(printable(f"{path} ({count(sessions, 'session')})"))
     job = quote(str(prepared.job))
     print(printable(f"Name your systems in the job file, then: whosaid run {job}"))
     return 0

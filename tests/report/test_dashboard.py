@@ -10,7 +10,7 @@ from histories import BROKEN, Nights, segments
 
 from whosaid.pipelines.cli import main
 from whosaid.report import dashboard
-from whosaid.report.dashboard import places
+from whosaid.report.dashboard import worst_rows
 
 GOOD, BAD = [5, 6, 7, 8, 9, 10, 11, 12], [9, 12, 10, 15, 14, 12, 20, 16]
 
@@ -274,7 +274,7 @@ def test_the_page_fits_a_phone(nights, view, scheme):
 
 
 def test_a_large_run_keeps_each_systems_worst_rows_and_says_so(nights, view, monkeypatch):
-    monkeypatch.setattr(places, "MOST_ROWS", 2)
+    monkeypatch.setattr(worst_rows, "MOST_ROWS", 2)
     page = view(nights.add({"good": GOOD, "bad": BAD}).url)
     assert [line[3] for line in cells(page, "#rows")] == ["20.00%", "16.00%", "12.00%", "11.00%"]
     assert "of 16 in all" in page.inner_text("#shown")

@@ -10,7 +10,7 @@ import pytest
 
 from whosaid import text
 from whosaid.model.problems import InputError, UsageError
-from whosaid.text import cache
+from whosaid.text import cache, spelling
 
 
 def python(code, seed="0"):
@@ -160,6 +160,13 @@ print(text.describe(clean), text.describe(jiwer.RemovePunctuation()), text.descr
 
 def test_a_transform_is_described_alike_by_name_and_by_value():
     assert text.describe("jiwer:wer_standardize") == text.describe(jiwer.wer_standardize)
+
+
+def test_the_spellings_load_even_if_their_package_moves_its_file(monkeypatch):
+    usual = spelling.american()
+    monkeypatch.setattr(spelling, "_DATA_FILE", "moved.json")
+    assert spelling.american() == usual
+    assert usual["colour"] == "color"
 
 
 def test_the_word_cache_is_bounded(monkeypatch):

@@ -10,9 +10,9 @@ from lhotse.recipes.ami import PARTITIONS, parse_ami_annotations
 
 from whosaid.corpora import nxt
 from whosaid.corpora.ami_turns import REFERENCES, turns
-from whosaid.corpora.manifest import manifest_lines, quiet
-from whosaid.corpora.recipe import Recipe, Session
-from whosaid.corpora.search import below, only
+from whosaid.corpora.manifest import manifest_lines, without_warnings
+from whosaid.corpora.recipe import PreparedSession, Recipe
+from whosaid.corpora.search import find_below, single_copy
 from whosaid.files import explained
 from whosaid.formats import writers
 from whosaid.model.problems import InputError
@@ -30,15 +30,15 @@ UEM_MARGIN = 180
 
 
 def find(folder: Path) -> dict[str, Path]:
-    lists = below(folder, nxt.MEETINGS.as_posix())
+    lists = find_below(folder, nxt.MEETINGS.as_posix())
     if not lists:
         return {}
-    root = only(lists).parent.parent
+    root = single_copy(lists).parent.parent
     files = [*root.glob("words/*.words.xml"), *root.glob("segments/*.segments.xml")]
     return dict.fromkeys((file.name.partition(".")[0] for file in files), root)
 
 
-def read(session: str, root: Path) -> Session:
+def read(session: str, root: Path) -> PreparedSession:
     listing = root / nxt.MEETINGS
     meeting = nxt.parse(listing).find(f"meeting[@observation='{session}']")
     if meeting is None:
@@ -64,14 +64,14 @@ def read(session: str, root: Path) -> Session:
     listed = nxt.number(meeting, "duration", listing) if meeting.get("duration") else 0
     end = max(listed, *(sound.end for own in sounds.values() for sound in own))
     lines[UEM] = f"{session} 1 0.000 {end + UEM_MARGIN:.3f}\n"
-    return Session(lines)
+    return PreparedSession(lines)
 
 
 def _supervisions(
     session: str, meeting: ElementTree.Element, files: Sequence[Path]
 ) -> list[SupervisionSegment]:
-    # Lhotse parses whatever a folder holds, so a folder for each meeting lets them run at once.
-    with tempfile.TemporaryDirectory() as scratch, quiet():
+    # Lhotse parses a whole folder. With one for each meeting, meetings can be read in parallel.
+    with tempfile.TemporaryDirectory() as scratch, without_warnings():
         folder = Path(scratch)
         for part in (nxt.MEETINGS.parent, "words", "segments"):
             (folder / part).mkdir()
@@ -122,5 +122,5 @@ RECIPE = Recipe(
     find=find,
     read=read,
     job=job,
-    slow=True,
+    in_parallel=True,
 )

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from lhotse.recipes.chime6 import DATASET_PARTS
 
-from whosaid.corpora import parties
-from whosaid.corpora.recipe import Recipe, Session
+from whosaid.corpora import dinner_parties
+from whosaid.corpora.recipe import PreparedSession, Recipe
 
 MANIFEST = "chime6-mdm_supervisions_{split}.jsonl.gz"
 UEM = "{split}.uem"
@@ -19,14 +19,14 @@ CHANNELS = 2
 """How many a session has depends on its working arrays, which only the audio shows."""
 
 
-def read(session: str, path: Path) -> Session:
-    document = parties.open_transcription(path)
-    if parties.has_times_by_device(document):
+def read(session: str, path: Path) -> PreparedSession:
+    document = dinner_parties.open_transcription(path)
+    if dinner_parties.has_times_by_device(document):
         raise document.error("has times by device, so it is DiPCo's or CHiME-5's, not CHiME-6's")
-    lines = {MANIFEST: parties.supervision_lines(session, document, CHANNELS)}
+    lines = {MANIFEST: dinner_parties.supervision_lines(session, document, CHANNELS)}
     if session in SCORED_FROM:
         lines[UEM] = f"{session} 1 {SCORED_FROM[session]:.3f} {SCORED_TO:.3f}\n"
-    return Session(lines, document.problems)
+    return PreparedSession(lines, document.problems)
 
 
 def job(split: str) -> str:
@@ -40,7 +40,7 @@ RECIPE = Recipe(
     splits=DATASET_PARTS,
     archive="CHiME6_transcriptions.tar.gz",
     url="https://www.openslr.org/resources/150/CHiME6_transcriptions.tar.gz",
-    find=partial(parties.find_sessions, DATASET_PARTS),
+    find=partial(dinner_parties.find_sessions, DATASET_PARTS),
     read=read,
     job=job,
 )

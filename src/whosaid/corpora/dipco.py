@@ -5,8 +5,8 @@ from pathlib import Path
 
 from lhotse.recipes.dipco import DATASET_PARTS
 
-from whosaid.corpora import parties
-from whosaid.corpora.recipe import Recipe, Session
+from whosaid.corpora import dinner_parties
+from whosaid.corpora.recipe import PreparedSession, Recipe
 
 MANIFEST = "dipco-mdm_supervisions_{split}.jsonl.gz"
 
@@ -14,13 +14,13 @@ CHANNELS = 35
 """Five arrays of seven microphones."""
 
 
-def read(session: str, path: Path) -> Session:
-    document = parties.open_transcription(path)
+def read(session: str, path: Path) -> PreparedSession:
+    document = dinner_parties.open_transcription(path)
     # CHiME-6 has sessions of the same names.
-    if not parties.has_times_by_device(document):
+    if not dinner_parties.has_times_by_device(document):
         raise document.error("has no times by device, so it is not DiPCo's; is it CHiME-6's?")
-    lines = parties.supervision_lines(session, document, CHANNELS)
-    return Session({MANIFEST: lines}, document.problems)
+    lines = dinner_parties.supervision_lines(session, document, CHANNELS)
+    return PreparedSession({MANIFEST: lines}, document.problems)
 
 
 def job(split: str) -> str:
@@ -33,7 +33,7 @@ RECIPE = Recipe(
     splits=DATASET_PARTS,
     archive="DiPCo.tgz",
     url=None,
-    find=partial(parties.find_sessions, DATASET_PARTS),
+    find=partial(dinner_parties.find_sessions, DATASET_PARTS),
     read=read,
     job=job,
 )

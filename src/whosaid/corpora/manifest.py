@@ -12,7 +12,7 @@ from lhotse import SupervisionSegment, SupervisionSet, validate
 
 def manifest_lines(supervisions: Sequence[SupervisionSegment]) -> str:
     manifest = SupervisionSet.from_segments(supervisions)
-    with quiet():
+    with without_warnings():
         validate(manifest)
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "supervisions.jsonl")
@@ -23,7 +23,7 @@ def manifest_lines(supervisions: Sequence[SupervisionSegment]) -> str:
 
 
 @contextmanager
-def quiet() -> Iterator[None]:
+def without_warnings() -> Iterator[None]:
     """Lhotse warns, on the root logger, of every comma in AMI."""
     before = logging.root.manager.disable
     logging.disable(logging.WARNING)

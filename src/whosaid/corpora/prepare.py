@@ -16,14 +16,14 @@ from typing import NamedTuple
 
 from whosaid.corpora import archives
 from whosaid.corpora.job import job_text
-from whosaid.corpora.recipe import Recipe, Session
+from whosaid.corpora.recipe import PreparedSession, Recipe
 from whosaid.corpora.source import locate, not_found
 from whosaid.files import explained, write_bytes
 from whosaid.model.problems import InputError, OutputError, Problem, WhosaidError, some
 
 MAX_WORKERS = 8
-"""Each imports Lhotse, and so torch: 2 s and 230 MB, which a few sessions do not repay."""
 SESSIONS_PER_WORKER = 8
+"""A worker imports Lhotse, and so torch: 2 s and 230 MB, which fewer sessions do not repay."""
 
 
 class Prepared(NamedTuple):
@@ -118,12 +118,12 @@ def _choose(
     return split_of, problems
 
 
-def _read(recipe: Recipe, sessions: Mapping[str, Path]) -> Iterator[Session]:
+def _read(recipe: Recipe, sessions: Mapping[str, Path]) -> Iterator[PreparedSession]:
     workers = min(os.cpu_count() or 1, MAX_WORKERS, len(sessions) // SESSIONS_PER_WORKER)
-    if not recipe.slow or workers < 2:
+    if not recipe.in_parallel or workers < 2:
         yield from map(recipe.read, sessions, sessions.values())
         return
-    # A fork is unsafe beside torch's threads. Ctrl-C is this process's to report.
+    # Spawned, since a fork is unsafe beside torch's threads. Only this process reports Ctrl-C.
     ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
     pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, ignore_ctrl_c)
     try:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from whosaid.model.problems import Problem
 
 
-class Session(NamedTuple):
+class PreparedSession(NamedTuple):
     lines: dict[str, str]
     """What the session adds to each of its split's files, by the file's name with `{split}`."""
     problems: Sequence[Problem] = ()
@@ -23,8 +23,8 @@ class Recipe(NamedTuple):
     """None when they are not published apart from the audio."""
     find: Callable[[Path], dict[str, Path]]
     """Where the annotations of each session are, under a folder."""
-    read: Callable[[str, Path], Session]
+    read: Callable[[str, Path], PreparedSession]
     job: Callable[[str], str]
     """A split's tables in the job file."""
-    slow: bool = False
+    in_parallel: bool = False
     """Whether reading sessions repays starting processes."""

@@ -9,14 +9,14 @@ DEPTH = 4
 """Folders from a corpus's parent to its files: CHiME6/transcriptions/transcriptions/dev."""
 
 
-def below(folder: Path, pattern: str) -> list[Path]:
+def find_below(folder: Path, pattern: str) -> list[Path]:
     """Matches at any depth to `DEPTH`. Unlike `**`, this follows links, as to a shared disk."""
     found = (path for depth in range(DEPTH + 1) for path in folder.glob("*/" * depth + pattern))
     return sorted(path for path in found if not _hidden(path.relative_to(folder)))
 
 
-def only(copies: Sequence[Path]) -> Path:
-    """The one file that the paths lead to: of two references, neither may be taken silently."""
+def single_copy(copies: Sequence[Path]) -> Path:
+    """The file that all the paths lead to. Two copies may differ, so they are an error."""
     for other in copies[1:]:
         if not other.samefile(copies[0]):
             raise InputError(f"is also at {other}; give the folder of just one", str(copies[0]))

@@ -1,4 +1,7 @@
-"""A small table of text, shown on a terminal, in a notebook or as Markdown."""
+"""A small table of text, shown on a terminal, in a notebook or as Markdown.
+
+It pads its own columns: importing rich's tables or tabulate would add 50 ms to every command.
+"""
 
 import re
 from collections.abc import Sequence
@@ -46,7 +49,7 @@ class Table(NamedTuple):
         return "\n".join([printable(self.title), *lines, *notes])
 
     def as_html(self) -> str:
-        from html import escape
+        from html import escape  # Here, since `whosaid score` never needs it.
 
         sides = ["right" if numeric else "left" for numeric in self.numeric()]
 
@@ -74,11 +77,12 @@ class Table(NamedTuple):
         """
         rule = ["--:" if numeric else ":--" for numeric in self.numeric()]
         header, *rows = (
-            [_inert(cell).replace("|", r"\|") for cell in row] for row in (self.header, *self.rows)
+            [_markdown_text(cell).replace("|", r"\|") for cell in row]
+            for row in (self.header, *self.rows)
         )
         grid = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)] if rows else []
-        notes = ["- " + _LIST_MARK.sub(r"`\1`", _inert(note)) for note in self.notes]
-        blocks = [f"**{_inert(self.title)}**", "\n".join(grid), "\n".join(notes)]
+        notes = ["- " + _LIST_MARK.sub(r"`\1`", _markdown_text(note)) for note in self.notes]
+        blocks = [f"**{_markdown_text(self.title)}**", "\n".join(grid), "\n".join(notes)]
         return "\n\n".join(filter(None, blocks))
 
     def numeric(self) -> list[bool]:
@@ -87,7 +91,7 @@ class Table(NamedTuple):
         return [all(_NUMBER.fullmatch(row[at]) for row in self.rows) for at in columns]
 
 
-def _inert(text: str) -> str:
+def _markdown_text(text: str) -> str:
     """Text for Markdown. Code spans, unlike backslashes, also work in chats and stop links."""
 
     def quote(word: str) -> str:

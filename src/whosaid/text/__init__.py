@@ -85,6 +85,6 @@ def _function(normalizer: object) -> Callable[..., Any]:
 def _replacing(normalize: Normalizer, replacements: Replacements) -> Normalizer:
     if not replacements:
         return normalize
-    from whosaid.text.equivalences import after
+    from whosaid.text.equivalences import with_replacements
 
-    return after(normalize, replacements)
+    return with_replacements(normalize, replacements)

@@ -17,7 +17,7 @@ def normalize(text: str) -> str:
     """
     if "[" in text or "<" in text or not text.isascii():
         text = untagged(text)
-    return " ".join(filter(None, map(_cached, text.split())))
+    return " ".join(filter(None, map(_normalized_token, text.split())))
 
 
 def untagged(text: str) -> str:
@@ -47,4 +47,4 @@ def _unpunctuated(before: str, character: str, after: str) -> str:
     return character if character in ".,:" and before.isdecimal() and after.isdecimal() else " "
 
 
-_cached = Cache(lambda token: " ".join(words(token))).__getitem__
+_normalized_token = Cache(lambda token: " ".join(words(token))).__getitem__

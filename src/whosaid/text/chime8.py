@@ -13,7 +13,8 @@ from whosaid.text import numerals, spelling
 from whosaid.text.cache import Cache
 from whosaid.text.tags import without_asides, without_tags
 
-# A cached word carries one of these, which no output has, if its neighbours matter.
+# Marks on a cached word whose neighbours can change it: always, or only after "'s" or "'d".
+# They are whitespace, so no real output has one.
 _ALWAYS, _AFTER_CONTRACTION = "\n", "\t"
 
 _AS_TYPED = {"shan't": "shall not", "han't": "has not", "ain't": "ain not"}
@@ -27,7 +28,7 @@ _TITLES = spelling.pairs(
     hon honorable, asst assistant, assoc associate, lt lieutenant, col colonel, jr junior,
     sr senior, esq esquire"""
 )
-_SHORT = spelling.pairs(
+_EXPANSIONS = spelling.pairs(
     """goin going, won't will not, can't can not, let's let us, ain't aint, y'all you all,
     wanna want to, gotta got to, gonna going to, i'ma i am going to, imma i am going to,
     woulda would have, coulda could have, shoulda should have, ma'am madam, okay ok,
@@ -55,7 +56,7 @@ _STEPS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     ("", r"(?<![!?.])[!?.]++(?!\S)", ""),
     ("wi fi", r"\bwi fi\b", "wifi"),
     ("i-fi", r"\wi-fi\b", "wifi"),  # Hence "hi-fi" too.
-    ("", rf"\b(?:{'|'.join(_SHORT)})\b", lambda match: _SHORT[match[0]]),
+    ("", rf"\b(?:{'|'.join(_EXPANSIONS)})\b", lambda match: _EXPANSIONS[match[0]]),
     ("'d ", r"'d(?= (?:been|gone|done)\b)", " had"),
     ("'s ", r"'s(?= (?:been|gone|got)\b)", " has"),
     ("n't", r"n't\b", " not"),
@@ -74,7 +75,7 @@ def normalize(text: str) -> str:
     if "[" in text or "<" in text or "(" in text:
         text = without_asides(without_tags(text.lower()))
     tokens = text.split()
-    result = " ".join(filter(None, map(_cached, tokens)))
+    result = " ".join(filter(None, map(_normalized_token, tokens)))
     if _ALWAYS in result or (_AFTER_CONTRACTION in result and _PERFECT.search(text.lower())):
         return " ".join(filter(None, _in_stretches(tokens)))
     return result.replace(_AFTER_CONTRACTION, "")
@@ -82,7 +83,7 @@ def normalize(text: str) -> str:
 
 def _in_stretches(tokens: list[str]) -> Iterator[str]:
     """No rule reaches between two words that are neither marked nor dropped, so cut there."""
-    words = list(map(_cached, tokens))
+    words = list(map(_normalized_token, tokens))
     plain = [word and not word[-1].isspace() for word in words]
     cuts = [at for at in range(1, len(words)) if plain[at - 1] and plain[at]]
     for start, end in pairwise([0, *cuts, len(words)]):
@@ -95,7 +96,7 @@ def _in_stretches(tokens: list[str]) -> Iterator[str]:
 def _word(token: str) -> str:
     token = token.lower()
     bare = token.rstrip("!?.").removesuffix(",")
-    if bare.isascii() and bare.isalpha() and bare not in _SHORT and not _SOUND.match(bare):
+    if bare.isascii() and bare.isalpha() and bare not in _EXPANSIONS and not _SOUND.match(bare):
         result = "" if bare in _FILLERS else _AMERICAN.get(bare, bare)
     else:
         result = _rewrite(token)
@@ -146,4 +147,4 @@ def _said(word: str) -> str:
 
 
 _character = Cache(_plain).__getitem__
-_cached = Cache(_word).__getitem__
+_normalized_token = Cache(_word).__getitem__

@@ -7,12 +7,12 @@ from whosaid.model.problems import InputError
 Phrase = tuple[str, ...]
 
 
-def after(
+def with_replacements(
     normalize: Callable[[str], str], replacements: Iterable[tuple[str, str]]
 ) -> Callable[[str], str]:
     """A normalizer that then replaces whole words and phrases, the longest first.
 
-    >>> after(str.lower, [("Who Said", "whosaid")])("WHO SAID who")
+    >>> with_replacements(str.lower, [("Who Said", "whosaid")])("WHO SAID who")
     'whosaid who'
     """
     table = resolved(
@@ -22,7 +22,8 @@ def after(
     lengths = _lengths(table)
     direct = dict(table)
     for old, new in direct.items():
-        # A replacement may hold another entry. If it holds its own, it must be left as it is.
+        # A new phrase may contain an old one, which is replaced in turn. One that contains its
+        # own old phrase ("york" to "new york") gets an entry too, so that it does not grow.
         table[old] = tuple(_replaced(new, direct, lengths, unless=new))
         if _replaced(new, direct, lengths) != list(table[old]):
             table[new] = table[old]

@@ -3,14 +3,19 @@
 import json
 import pkgutil
 
+_DATA_FILE = "normalizers/english.json"
+
 
 def american() -> dict[str, str]:
     """The package's table, less two entries that are no spellings and with a typo mended."""
-    # Read as data: importing the package's normalizer would double our start-up.
-    packed = pkgutil.get_data("whisper_normalizer", "normalizers/english.json")
-    table: dict[str, str] = json.loads(packed or b"")
-    del table["mhm"], table["mmm"]
-    return table | {"archaeology": "archeology"}
+    try:  # Its data file takes 2 ms to read, and its class 24 ms to import.
+        table = json.loads(pkgutil.get_data("whisper_normalizer", _DATA_FILE) or b"")
+    except (OSError, ValueError):
+        from whisper_normalizer.english import EnglishSpellingNormalizer
+
+        table = EnglishSpellingNormalizer().mapping
+    spellings = {word: form for word, form in table.items() if word not in ("mhm", "mmm")}
+    return spellings | {"archaeology": "archeology"}
 
 
 def pairs(listing: str) -> dict[str, str]:

@@ -13,7 +13,7 @@ _UNPAIRED = str.maketrans("[<(", "{{{")
 
 
 def _normalize(text: str) -> str:
-    """Take its first steps here, to the same effect: there they take quadratic time."""
+    """Its first steps are done here, to the same effect, since its own take quadratic time."""
     text = without_asides(without_tags(text.lower())).translate(_UNPAIRED)
     text = re.sub(r"\s{3,}", "  ", re.sub(_whisper.ignore_patterns, "", text))
     return str(_whisper(text))

@@ -7,7 +7,7 @@ import jinja2
 
 from whosaid import files
 from whosaid.report import comparison, figures, templates
-from whosaid.report.dashboard import causes, doubts, places, standings, trends
+from whosaid.report.dashboard import causes, doubts, standings, trends, worst_rows
 from whosaid.results.comparison import compare
 from whosaid.results.history import History
 
@@ -34,7 +34,7 @@ def render(history: History) -> str:
         trends=trends.trends(history, run_id),
         causes=causes.causes(history, run_id),
         breakdown=any(row["cp_attribution_errors"] is not None for row in scores),
-        places=places.places(history, run),
+        worst_rows=worst_rows.worst_rows(history, run),
         doubts=doubts.doubts(history, run_id),
         script=script,
         script_hash=templates.policy_hash(script),

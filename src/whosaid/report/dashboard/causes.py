@@ -25,6 +25,7 @@ class Split(NamedTuple):
     shares: dict[str, list[float]]
     """By system, as fractions of the metric's denominator."""
     top: float
+    """The rate at the right edge of the bars."""
 
 
 class Causes(NamedTuple):
@@ -34,6 +35,7 @@ class Causes(NamedTuple):
     more: list[Table]
     """Folded away."""
     outage: bool
+    """Whether some system lacks sessions."""
 
 
 def causes(history: History, run_id: str) -> list[Causes]:

@@ -15,6 +15,7 @@ class Doubts(NamedTuple):
     incomplete: list[str]
     """Scores that failed, lack something or have gone since the run before."""
     small: list[str]
+    """Corpora of very few words."""
     problems: Table
     references: Table
 
@@ -33,7 +34,7 @@ def doubts(history: History, run_id: str) -> Doubts:
         ]
 
     scored = [row for row in scores.values() if row["status"] == "ok"]
-    # A system without words has no count of them, so let any other speak for the corpus.
+    # A system without words has no count of them, so prefer the row of any other.
     corpora = {r["corpus"]: r for r in sorted(scored, key=lambda r: r["ref_words"] is not None)}
     sizes = {name: row["ref_words"] for name, row in corpora.items()}
     small = [name for name, words in sizes.items() if words is not None and words < FEW_WORDS]

@@ -2,7 +2,7 @@
 "use strict";
 
 const byId = (id) => document.getElementById(id);
-const places = JSON.parse(byId("places").textContent);
+const worstRows = JSON.parse(byId("worst_rows").textContent);
 const collator = new Intl.Collator("en", { numeric: true });
 const PAGE = 15;
 let order, descending, limit;
@@ -74,7 +74,7 @@ function opener(line, row) {
 
 function draw() {
   const view = byId("view").value;
-  const { rows: all, total } = places[view];
+  const { rows: all, total } = worstRows[view];
   const words = byId("search").value.toLowerCase().split(/\s+/);
   const rows = all.filter(
     (row) =>
@@ -100,17 +100,17 @@ function draw() {
 }
 
 function restart() {
-  [order, descending, limit] = [places[byId("view").value].order, true, PAGE];
+  [order, descending, limit] = [worstRows[byId("view").value].order, true, PAGE];
   draw();
 }
 
-for (const row of [...places.sessions.rows, ...places.speakers.rows]) {
-  Object.assign(row, places.scores[row.score]);
+for (const row of [...worstRows.sessions.rows, ...worstRows.speakers.rows]) {
+  Object.assign(row, worstRows.scores[row.score]);
   const texts = [row.corpus, row.system, row.session, row.ref, row.hyp, row.note];
   row.text = texts.join(" ").toLowerCase();
 }
 for (const key of ["corpus", "system"]) {
-  const names = new Set(places.scores.map((score) => score[key]));
+  const names = new Set(worstRows.scores.map((score) => score[key]));
   byId(key).append(...[...names].map((name) => new Option(name, name)));
 }
 for (const id of ["corpus", "system", "search"]) byId(id).oninput = draw;

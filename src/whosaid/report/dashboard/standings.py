@@ -25,7 +25,7 @@ class Board(NamedTuple):
     top: float
     """The rate at the right edge of the bars."""
     summary: str
-    fair: Ranking | None = None
+    common: Ranking | None = None
     """The ranking on the sessions that every system has, if some are missing."""
 
 
@@ -36,19 +36,21 @@ def boards(history: History, comparison: Comparison) -> list[Board]:
     found = [_board(ranking, comparison.unranked, scores) for ranking in rankings]
     if not any(row["missing_sessions"] for row in scores):
         return found
-    common = compare(history, runs=comparison.runs, common_sessions=True).rankings
-    fair = {(ranking.corpus, ranking.metric): ranking for ranking in common}
-    return [_with_outage(one, fair.get((one.ranking.corpus, one.ranking.metric))) for one in found]
+    rankings = compare(history, runs=comparison.runs, common_sessions=True).rankings
+    common = {(ranking.corpus, ranking.metric): ranking for ranking in rankings}
+    return [
+        _with_common(one, common.get((one.ranking.corpus, one.ranking.metric))) for one in found
+    ]
 
 
-def _with_outage(board: Board, fair: Ranking | None) -> Board:
-    """An outage must not read as poor accuracy, nor make a rival's lead look real."""
+def _with_common(board: Board, common: Ranking | None) -> Board:
+    """Missing sessions must not read as poor accuracy, nor make a rival's lead look real."""
     if not any(one.missing_sessions for one in board.ranking.systems):
         return board
     summary = f"{_best(board.ranking)} Missing sessions count as errors."
-    if fair and fair.pairs:
-        summary += f" On the sessions that every system has, {_summary(fair)}"
-    return board._replace(summary=summary, fair=fair)
+    if common and common.pairs:
+        summary += f" On the sessions that every system has, {_summary(common)}"
+    return board._replace(summary=summary, common=common)
 
 
 def _board(ranking: Ranking, unranked: Sequence[Unranked], scores: Sequence[Row]) -> Board:

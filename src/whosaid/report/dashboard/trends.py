@@ -93,7 +93,7 @@ def _change(row: Row, line: Sequence[Row], test: Pair | None, metric: str, befor
     elif test and test.verdict in _VERDICTS:
         verdict = test.verdict
         notes.append(_VERDICTS[verdict])
-    # Against last night alone, drift and an old regression would look like calm.
+    # The last score alone would hide a slow drift, or a regression of some runs ago.
     alike = [
         one for one in reversed(line) if not (one["missing_sessions"] or differences(one, row))
     ]

@@ -10,14 +10,14 @@ from whosaid.text.basic import untagged
 from whosaid.text.cache import Cache
 from whosaid.text.english import acronyms, contractions, marks, phrases, spoken, words, written
 
-# Only a freak run of numbers needs more than three. The limit keeps the time linear.
+# Only a freak run of numbers needs more than three passes. The limit keeps the time linear.
 _PASSES = 12
 
-# A third of a meeting's segments are this short, and they are the same few reactions.
+# A third of a meeting's segments are this short and much alike, so they are cached whole.
 _SHORT = 12
 _LONG = 500
 
-_cached = Cache(words.rewrite).__getitem__
+_marked_token = Cache(words.rewrite).__getitem__
 _FRACTION_OR_POWER = re.compile("[¼-¾⅐-⅞²³¹⁰⁴-⁹]")
 
 
@@ -26,7 +26,7 @@ def normalize(text: str) -> str:
     >>> normalize("Um, the L.C.D.'s colour isn't OK at $3.5 million. Mhm.")
     'the lcds color is not ok at three point five million dollars mm-hmm'
     """
-    return _short(text) if len(text) < _SHORT else _normalize(text)
+    return _normalize_short(text) if len(text) < _SHORT else _normalize(text)
 
 
 def _normalize(text: str) -> str:
@@ -44,12 +44,12 @@ def _normalize(text: str) -> str:
     if marks.VERB in marked:
         marked = contractions.with_perfect(marked)
     if len(marked) < _LONG:
-        return _settled(marked)
-    # No rule spans "of the". Cut there, a long turn is not gone through again for one edit.
-    return " ".join(map(_settled, marked.replace(" of the ", " of\0the ").split("\0")))
+        return _until_stable(marked)
+    # No rule spans "of the", so a long turn is cut there: an edit then repeats only its own piece.
+    return " ".join(map(_until_stable, marked.replace(" of the ", " of\0the ").split("\0")))
 
 
-def _settled(marked: str) -> str:
+def _until_stable(marked: str) -> str:
     result = marked.replace(marks.NUMBER, "", 1)
     if result.isprintable() and "a i " not in result + " ":
         return result
@@ -63,7 +63,7 @@ def _settled(marked: str) -> str:
 
 
 def _marked(text: str) -> str:
-    return " ".join(filter(None, map(_cached, text.split())))
+    return " ".join(filter(None, map(_marked_token, text.split())))
 
 
 def _across_words(marked: str) -> tuple[str, str]:
@@ -85,4 +85,4 @@ def _across_words(marked: str) -> tuple[str, str]:
     return plain, result
 
 
-_short = Cache(_normalize).__getitem__
+_normalize_short = Cache(_normalize).__getitem__

@@ -4,13 +4,16 @@ They are whitespace, so no token of the input can hold one.
 """
 
 NUMBER = "\n"
-"""A part of a number. It takes two to call for the rules; a word such as "hundred" has both."""
+"""A part of a number. The number rules run where there are two; "hundred" alone carries two."""
 
 LETTER = "\r"
+"""A single letter, which may be part of a spelled acronym."""
+
 PHRASE = "\f"
+"""A word that a rule in `phrases` needs."""
 
 LOOSE = "\v"
-"""Half of something that must be joined in the raw text."""
+"""Half of "uh huh" or "$ 5", which `phrases.rejoined` must join in the raw text."""
 
 VERB = "\t"
 """Before an "is" or a "would" that was contracted, and so may be "has" or "had"."""

@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable
 
 from whosaid.text.cache import Cache
-from whosaid.text.english import figures, marks
+from whosaid.text.english import marks, number_grammar
 from whosaid.text.numerals import SCALES, cardinal, ordinal, spelled
 from whosaid.text.spelling import pairs
 
-LONGEST = 15
+MAX_DIGITS = 15
 """Digits in a number that has a name."""
 
 # After a number, a unit has one name: "$5" is said both as "five dollars" and "five dollar".
@@ -30,12 +30,13 @@ _MONTHS = "january|february|march|april|may|june|july|august|september|october|n
 _SHORT_MONTHS = {month[:3]: month for month in _MONTHS.split("|")} | {"sept": "september"}
 _SUBJECTS = ("i", "you", "we", "they", "he", "she")
 
-CARDINALS = {*figures.VALUES, *SCALES}
-ENOUGH_ALONE = {*SCALES, "hundredth", "thousandth", "millionth", "dollar", "euro", "pound"}
-PARTS = {*CARDINALS, *figures.ORDINALS, *_UNITS, *_MONEY.split("|"), *_MONTHS.split("|")}
+CARDINALS = {*number_grammar.VALUES, *SCALES}
+REWRITTEN_ALONE = {*SCALES, "hundredth", "thousandth", "millionth", "dollar", "euro", "pound"}
+"""Number words that may change even with no other beside them, as in "a hundred"."""
+PARTS = {*CARDINALS, *number_grammar.ORDINALS, *_UNITS, *_MONEY.split("|"), *_MONTHS.split("|")}
 PARTS |= set(_SHORT_MONTHS)
 PARTS |= {"point", "half", "quarter", "double", "triple", "negative", "o'clock", "percent", "cents"}
-_BEFORE = {"a", "oh", marks.LETTER + "o", *figures.VAGUE, *figures.POINTING}
+_BEFORE = {"a", "oh", marks.LETTER + "o", *number_grammar.VAGUE, *number_grammar.POINTING}
 _RUN = re.compile(
     rf"({marks.NUMBER}\s*\S+"
     rf"(?:(?: a| and| to){{0,3}} (?:{marks.NUMBER}\s*\S+|\s*(?:oh?|am|pm?)(?!\S)))*+)"
@@ -51,7 +52,7 @@ def rewrite(marked: str) -> str:
         start, space, before = parts[index - 1][:-1].rpartition(" ")
         if before in _BEFORE or (before in _SUBJECTS and parts[index].startswith("ma", 1)):
             parts[index - 1], parts[index] = start + space, f"{before} {parts[index]}"
-        parts[index] = _cached(parts[index])
+        parts[index] = _rewritten_run(parts[index])
     return "".join(parts)
 
 
@@ -127,8 +128,8 @@ _RULES: list[tuple[str, str, _Replacement]] = [
 _COMPILED = [(set(cues.split("|")), re.compile(old).sub, new) for cues, old, new in _RULES]
 
 
-def _run(marked: str) -> str:
-    items = figures.read(marked.split())
+def _rewrite_run(marked: str) -> str:
+    items = number_grammar.read(marked.split())
     cues = {*items, ""} if len(items) > 2 else set(items)
     text = " ".join(items)
     for needed, sub, replacement in _COMPILED:
@@ -145,8 +146,8 @@ def _run(marked: str) -> str:
 
 def _said(figure: str) -> list[str]:
     whole, _, decimals = figure.partition(".")
-    words = spelled(whole) if whole[0] == "0" or len(whole) > LONGEST else reading(int(whole))
+    words = spelled(whole) if whole[0] == "0" or len(whole) > MAX_DIGITS else reading(int(whole))
     return [*words, "point", *spelled(decimals)] if decimals else words
 
 
-_cached = Cache(_run).__getitem__
+_rewritten_run = Cache(_rewrite_run).__getitem__

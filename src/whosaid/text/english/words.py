@@ -10,7 +10,7 @@ from whosaid.text.spelling import pairs
 
 _MARKS = (
     dict.fromkeys(spoken.PARTS, marks.NUMBER)
-    | dict.fromkeys(spoken.ENOUGH_ALONE, marks.NUMBER * 2)
+    | dict.fromkeys(spoken.REWRITTEN_ALONE, marks.NUMBER * 2)
     | dict.fromkeys("bcdefghjklmnopqrstuvwxyz", marks.LETTER)
     | {letter + "s": marks.LETTER for letter in "bcdefghjklmnopqrstvwxyz"}
     | {"huh": marks.LOOSE}

@@ -110,7 +110,7 @@ def _fraction(match: re.Match[str]) -> str:
 
 def _amount(match: re.Match[str]) -> str:
     digits, suffix = match["whole"].replace(",", "") or "0", match["suffix"]
-    if len(digits) > spoken.LONGEST or (len(digits) > 1 and not int(digits[0])):
+    if len(digits) > spoken.MAX_DIGITS or (len(digits) > 1 and not int(digits[0])):
         words = spelled(digits)
     elif len(match["whole"]) == 4:
         words = spoken.reading(int(digits))

@@ -8,7 +8,7 @@ from lhotse.utils import add_durations
 
 from whosaid import formats
 from whosaid.corpora.manifest import manifest_lines
-from whosaid.corpora.search import below, only
+from whosaid.corpora.search import find_below, single_copy
 from whosaid.files import explained, read_bytes
 from whosaid.formats.document import Document
 from whosaid.formats.rows import plain
@@ -18,13 +18,16 @@ SAMPLING_RATE = 16_000
 
 def find_sessions(splits: Mapping[str, Sequence[str]], folder: Path) -> dict[str, Path]:
     known = {session for sessions in splits.values() for session in sessions}
-    files = [path for path in below(folder, "S??.json") if path.stem in known]
+    files = [path for path in find_below(folder, "S??.json") if path.stem in known]
     # CHiME-8's `devices` and `transcriptions_scoring`, and hypotheses, have the same file names.
     files = [path for path in files if "transcriptions" in path.relative_to(folder).parts] or [
         path for path in files if path.parent in (folder, *map(folder.joinpath, splits))
     ]
     sessions = sorted({path.stem for path in files})
-    return {session: only([path for path in files if path.stem == session]) for session in sessions}
+    return {
+        session: single_copy([path for path in files if path.stem == session])
+        for session in sessions
+    }
 
 
 def open_transcription(path: Path) -> Document:

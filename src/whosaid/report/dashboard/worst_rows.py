@@ -20,26 +20,26 @@ MOST_ROWS = 3_000
 _NOTABLE = "^(merged|split|missed|phantom)$"
 
 
-def places(history: History, run: Row) -> dict[str, Any]:
+def worst_rows(history: History, run: Row) -> dict[str, Any]:
     run_id = run["run_id"]
     scores = {key: row for key, row in history.runs[run_id].items() if row["status"] == "ok"}
     relations: dict[tuple[Any, ...], dict[str, None]] = {}
     columns = ["corpus", "system", "session", "ref_speaker", "hyp_speaker", "relation"]
     roster = history.table("roster", run_id).select(columns)
     for row in roster.filter(pc.match_substring_regex(roster["relation"], _NOTABLE)).to_pylist():
-        relations.setdefault(_who(row), {})[row["relation"]] = None
+        relations.setdefault(_speaker_key(row), {})[row["relation"]] = None
 
     def session(row: Row, metric: str) -> Row:
         count = f"{row['hyp_speakers']} speakers for {row['ref_speakers']}"
         note = "missing" if row["missing"] else count * (row["hyp_speakers"] != row["ref_speakers"])
-        return _place(row, metric) | {"note": note}
+        return _entry(row, metric) | {"note": note}
 
     def speaker(row: Row, metric: str) -> Row:
         name = row["hyp_speaker"] if row["ref_speaker"] is None else row["ref_speaker"]
-        found = _place(row, metric)
+        found = _entry(row, metric)
         found["options"] += "" if name is None else f" {commands.option('speaker', name)}"
         names = {side: printable(row[f"{side}_speaker"] or "-") for side in ("ref", "hyp")}
-        return found | names | {"note": ", ".join(relations.get(_who(row), ()))}
+        return found | names | {"note": ", ".join(relations.get(_speaker_key(row), ()))}
 
     return {
         "scores": [
@@ -50,13 +50,13 @@ def places(history: History, run: Row) -> dict[str, Any]:
             }
             for (corpus, system), row in scores.items()
         ],
-        "sessions": _view(history.table("sessions", run_id), scores, session, "rate"),
+        "sessions": _worst_of(history.table("sessions", run_id), scores, session, "rate"),
         # By rate, the worst speakers would be those who say one word.
-        "speakers": _view(history.table("speakers", run_id), scores, speaker, "errors"),
+        "speakers": _worst_of(history.table("speakers", run_id), scores, speaker, "errors"),
     }
 
 
-def _view(
+def _worst_of(
     table: pa.Table, scores: dict[Key, Row], describe: Callable[[Row, str], Row], order: str
 ) -> Row:
     """Each score's worst rows of a table, by "rate" or by "errors"."""
@@ -81,7 +81,7 @@ def _by_score(table: pa.Table) -> Iterator[tuple[Key, pa.Table]]:
         start += length
 
 
-def _place(row: Row, metric: str) -> Row:
+def _entry(row: Row, metric: str) -> Row:
     errors, total = (row[column] for column in RATES[metric])
     return {
         "session": printable(row["session"]),
@@ -95,6 +95,6 @@ def _place(row: Row, metric: str) -> Row:
     }
 
 
-def _who(row: Row) -> tuple[Any, ...]:
+def _speaker_key(row: Row) -> tuple[Any, ...]:
     label = row["hyp_speaker"] if row["ref_speaker"] is None else None
     return row["corpus"], row["system"], row["session"], row["ref_speaker"], label
