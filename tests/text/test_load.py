@@ -3,13 +3,14 @@ import os
 import re
 import subprocess
 import sys
+import types
 
 import jiwer
 import pytest
 
 from whosaid import text
 from whosaid.model.problems import InputError, UsageError
-from whosaid.text import cache
+from whosaid.text import cache, spelling
 
 
 def python(code, seed="0"):
@@ -118,6 +119,36 @@ def test_functions_that_behave_differently_are_described_differently():
     assert [text.describe(function) for function in functions] == descriptions
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "class Clean:\n drop = re.compile('WORD')\n"
+        " def __call__(self, said): return self.drop.sub('', said)\nclean = Clean()",
+        "class Clean:\n drop = property(lambda self: 'WORD')\n"
+        " def __call__(self, said): return said.replace(self.drop, '')\nclean = Clean()",
+        "cached_drop = functools.cache(lambda said: said.replace('WORD', ''))\n"
+        "def clean(said): return cached_drop(said)",
+        "mine = Module('mine'); mine.rules = Module('mine.rules'); mine.rules.mine = mine\n"
+        "mine.rules.drop = 'WORD'\ndef clean(said): return said.replace(mine.rules.drop, '')",
+        "class Clean:\n cache = {}\n def __call__(self, said):\n"
+        "  return self.cache.setdefault(said, said.replace('WORD', ''))\nclean = Clean()",
+    ],
+    ids=["class attribute", "property", "cached function", "inner module", "class's cache"],
+)
+def test_a_description_follows_all_that_a_function_reads_but_its_cache(source):
+    def described(word, said):
+        scope = {"__name__": "mine", "re": re, "functools": functools, "Module": types.ModuleType}
+        exec(source.replace("WORD", word), scope)
+        assert scope["clean"](said + word) == said
+        return text.describe(scope["clean"])
+
+    assert described("uh", "a") == described("uh", "b") != described("um", "a")
+
+
+def test_jiwers_transforms_keep_the_names_in_stored_results():
+    assert text.describe("jiwer:wer_standardize") == "Compose-78854b23"
+
+
 def test_a_description_is_the_same_in_every_process():
     code = """import jiwer, re, threading; from whosaid import text
 DROP, lock, pattern = {"uh", "um", "er", "hm"}, threading.Lock(), re.compile("x")
@@ -129,6 +160,13 @@ print(text.describe(clean), text.describe(jiwer.RemovePunctuation()), text.descr
 
 def test_a_transform_is_described_alike_by_name_and_by_value():
     assert text.describe("jiwer:wer_standardize") == text.describe(jiwer.wer_standardize)
+
+
+def test_the_spellings_load_even_if_their_package_moves_its_file(monkeypatch):
+    usual = spelling.american()
+    monkeypatch.setattr(spelling, "_DATA_FILE", "moved.json")
+    assert spelling.american() == usual
+    assert usual["colour"] == "color"
 
 
 def test_the_word_cache_is_bounded(monkeypatch):
