@@ -63,14 +63,13 @@ def _account(file: Reading) -> Iterator[str]:
     words = count(sum(len(text.split()) for text in texts), "word")
     last = max((part.end for part in parts.values() if part.end is not None), default=None)
     yield f"{redact(file.summary.file)}: {file.summary.format}"
-    if file.columns:
-        yield "  columns: " + ", ".join(f"{field}={name}" for field, name in file.columns.items())
+    if columns := file.summary.columns:
+        yield "  columns: " + ", ".join(map("=".join, columns))
     yield f"  {count(len(parts), 'session')}: {redact(some(parts))}"
     yield f"  {count(len(speakers), 'speaker')}: {some(speakers, 8) or 'no labels'}"
     yield f"  {words}, " + ("no times" if last is None else f"up to {last:,.2f} s")
-    for (reason, unit), number in (file.left_out or {}).items():
-        if number:
-            yield f"  left out: {reason} ({count(number, unit)})"
+    for reason, unit, number in file.summary.left_out:
+        yield f"  left out: {reason} ({count(number, unit)})"
 
 
 def _is_same_file(first: str, second: str) -> bool:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from typing import NamedTuple
 
 from whosaid import formats
@@ -11,6 +12,7 @@ from whosaid.formats import Document
 class Turn(NamedTuple):
     speaker: int
     words: list[tuple[str, float, float]]
+    session: str = "call"
 
     @property
     def text(self):
@@ -85,7 +87,13 @@ def _clock(time, point="."):
 
 def _rows(turns):
     return [
-        {"session": "call", "speaker": t.name, "start": t.start, "end": t.end, "transcript": t.text}
+        {
+            "session": t.session,
+            "speaker": t.name,
+            "start": t.start,
+            "end": t.end,
+            "transcript": t.text,
+        }
         for t in turns
     ]
 
@@ -243,13 +251,18 @@ def nemo(turns):
         for t, w, s, e in _words(turns)
     ]
     sentences = [{"text": t.text, "speaker": f"speaker_{t.speaker}"} for t in turns]
-    result = {"status": "success", "session_id": "call", "transcription": _whole(turns)}
+    result = {"status": "success", "session_id": turns[0].session, "transcription": _whole(turns)}
     return result | {"words": words, "sentences": sentences}
 
 
 def lhotse(turns):
     rows = [
-        {"id": str(t.start), "recording_id": "call", "start": t.start, "duration": t.end - t.start}
+        {
+            "id": str(t.start),
+            "recording_id": t.session,
+            "start": t.start,
+            "duration": t.end - t.start,
+        }
         | {"channel": 0, "speaker": t.name, "text": t.text}
         for t in turns
     ]
@@ -266,7 +279,7 @@ def lhotse_cuts(turns):
 
 def seglst(turns):
     return [
-        {"session_id": "call", "speaker": t.name, "words": t.text}
+        {"session_id": t.session, "speaker": t.name, "words": t.text}
         | {"start_time": t.start, "end_time": t.end}
         for t in turns
     ]
@@ -277,16 +290,21 @@ def speaker_text(turns):
 
 
 def stm(turns):
-    return "".join(f"call 1 {t.name} {t.start} {t.end} <o,f0,male> {t.text}\n" for t in turns)
+    return "".join(
+        f"{t.session} 1 {t.name} {t.start} {t.end} <o,f0,male> {t.text}\n" for t in turns
+    )
 
 
 def ctm(turns):
-    return "".join(f"call 1 {s} {e - s} {w} 0.9 lex {t.name}\n" for t, w, s, e in _words(turns))
+    return "".join(
+        f"{t.session} 1 {s} {e - s} {w} 0.9 lex {t.name}\n" for t, w, s, e in _words(turns)
+    )
 
 
 def rttm(turns):
     return "".join(
-        f"SPEAKER call 1 {t.start} {t.end - t.start} <NA> <NA> {t.name} <NA> <NA>\n" for t in turns
+        f"SPEAKER {t.session} 1 {t.start} {t.end - t.start} <NA> <NA> {t.name} <NA> <NA>\n"
+        for t in turns
     )
 
 
@@ -326,7 +344,7 @@ def otter(turns):
 
 
 def csv(turns):
-    rows = [f'call,{t.name},{t.start},{t.end},"{t.text}"\n' for t in turns]
+    rows = [f'{t.session},{t.name},{t.start},{t.end},"{t.text}"\n' for t in turns]
     return "".join(["session,speaker,start,end,text\n", *rows])
 
 
@@ -353,12 +371,130 @@ def parquet_bytes(table, **options):
     return buffer.getvalue()
 
 
+def _ms(time):
+    return round(1000 * time)
+
+
+def call_analytics(turns):
+    def span(start, end):
+        return (
+            {} if start is None else {"BeginOffsetMillis": _ms(start), "EndOffsetMillis": _ms(end)}
+        )
+
+    def items(turn):
+        return [
+            {"Type": "punctuation" if s is None else "pronunciation", "Content": w} | span(s, e)
+            for _, w, s, e in _pieces([turn])
+        ]
+
+    rows = [
+        {"Content": t.text, "ParticipantRole": t.name, "Items": items(t)} | span(t.start, t.end)
+        for t in turns
+    ]
+    return {"JobStatus": "COMPLETED", "Transcript": rows}
+
+
+def funasr(turns):
+    sentences = [
+        {"text": t.text, "start": _ms(t.start), "end": _ms(t.end), "spk": t.speaker} for t in turns
+    ]
+    return [{"key": "rand_key_2yW4", "text": _whole(turns), "sentence_info": sentences}]
+
+
+def whisper_cpp(turns):
+    rows = [
+        {"timestamps": {"from": _clock(t.start, ","), "to": _clock(t.end, ",")}}
+        | {"offsets": {"from": _ms(t.start), "to": _ms(t.end)}}
+        | {"text": f" {t.text}", "speaker": str(t.speaker)}
+        for t in turns
+    ]
+    return {"systeminfo": "AVX = 1", "model": {"text": {"ctx": 448}}, "transcription": rows}
+
+
+def transformers(turns):
+    chunks = [{"timestamp": [t.start, t.end], "text": f" {t.text}"} for t in turns]
+    speakers = [chunk | {"speaker": t.name} for chunk, t in zip(chunks, turns, strict=True)]
+    return {"speakers": speakers, "chunks": chunks, "text": _whole(turns)}
+
+
+def podcast(turns):
+    rows = [
+        {"speaker": t.name, "startTime": t.start, "endTime": t.end, "body": t.text} for t in turns
+    ]
+    return {"version": "1.0.0", "segments": rows}
+
+
+def nlp(turns):
+    rows = [
+        f"{w.rstrip(',.?')}|{t.speaker}|{s}|{e}|{w[len(w.rstrip(',.?')) :]}|LC|[]\n"
+        for t, w, s, e in _words(turns)
+    ]
+    return "".join(["token|speaker|ts|endTs|punctuation|case|tags\n", *rows])
+
+
+def rttm_words(turns):
+    words = [
+        f"LEXEME {t.session} 1 {s} {e - s} {w} lex {t.name} <NA>\n" for t, w, s, e in _words(turns)
+    ]
+    return "".join(words)
+
+
+def text_lines(turns):
+    return "".join(f"{t.start:.2f} {t.end:.2f} {t.name} {t.text}\n" for t in turns)
+
+
+def srt_word(turns):
+    """Teams' older Word documents."""
+    return docx_bytes(f"{_clock(t.start)} --> {_clock(t.end)}\n{t.name}\n{t.text}" for t in turns)
+
+
+def docx_bytes(paragraphs):
+    import docx
+
+    document, buffer = docx.Document(), io.BytesIO()
+    for paragraph in paragraphs:
+        document.add_paragraph(paragraph)
+    document.save(buffer)
+    return buffer.getvalue()
+
+
+def xlsx(turns):
+    rows = _rows(turns)
+    return xlsx_bytes({"Calls": [list(rows[0]), *(list(row.values()) for row in rows)]})
+
+
+def xlsx_bytes(sheets):
+    import openpyxl
+
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+def kaldi(turns):
+    """The files of a data directory, in Kaldi's order: by speaker."""
+    rows = sorted((f"{t.name}-{t.session}-{_ms(t.start):07}", t) for t in turns)
+    return {
+        "text": "".join(f"{id} {t.text}\n" for id, t in rows),
+        "segments": "".join(f"{id} {t.session} {t.start} {t.end}\n" for id, t in rows),
+        "utt2spk": "".join(f"{id} {t.name}\n" for id, t in rows),
+        "wav.scp": "".join(f"{id} /audio/{id}.wav\n" for id in {t.session for t in turns}),
+    }
+
+
+BINARY = ("parquet", "xlsx", "srt-word")
 WRITERS = {
     writer.__name__.replace("_", "-"): writer
     for writer in (
         *(assemblyai, deepgram, elevenlabs, gladia, openai, openai_stream, aws, google, azure),
         *(azure_fast, speechmatics, revai, whisperx, vibevoice, nemo, lhotse, lhotse_cuts, seglst),
         *(speaker_text, stm, ctm, rttm, textgrid, vtt, srt, text, otter, csv, tsv, jsonl, parquet),
+        *(call_analytics, funasr, whisper_cpp, transformers, podcast, nlp, rttm_words, text_lines),
+        *(srt_word, xlsx),
     )
 }
 
@@ -368,4 +504,4 @@ def sample(kind, turns=4):
 
 
 def format_of(kind):
-    return kind.removesuffix("-stream").removesuffix("-fast")
+    return re.sub("-(stream|fast|words?|lines)$", "", kind)

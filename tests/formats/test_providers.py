@@ -73,6 +73,7 @@ def test_a_reason_keeps_no_signed_url():
         *(samples.assemblyai, samples.deepgram, samples.elevenlabs, samples.gladia, samples.openai),
         *(samples.aws, samples.google, samples.azure, samples.azure_fast, samples.speechmatics),
         *(samples.revai, samples.whisperx, samples.vibevoice, samples.openai_stream),
+        *(samples.call_analytics, samples.funasr, samples.whisper_cpp, samples.transformers),
         lambda _: {"totalBilledTime": "15s", "requestId": "1"},
     ],
 )
@@ -226,7 +227,7 @@ def test_googles_clients_spell_a_word_in_several_ways(word):
 def test_a_google_batch_of_several_files_has_a_session_for_each():
     file = {"transcript": {"results": [{"alternatives": [{"transcript": "hi"}]}]}}
     segments, _ = read({"results": {"gs://b/my_a.wav": file, "gs://b/b.flac": file}})
-    assert [segment.session for segment in segments] == ["my_a", "b"]
+    assert [segment.session for segment in segments] == ["gs://b/my_a", "gs://b/b"]
 
 
 def test_azure_shows_the_display_text_at_the_lexical_words_times():

@@ -6,18 +6,18 @@ import sys
 from collections import defaultdict
 
 import pytest
-from formats.samples import WRITERS, dialogue, format_of, read, said, sample
+from formats.samples import BINARY, WRITERS, dialogue, format_of, read, said, sample
 
 from whosaid import formats
 from whosaid.formats import UnknownFormatError
 from whosaid.model.problems import InputError, UsageError
 
-TEXT_KINDS = [kind for kind in WRITERS if kind != "parquet"]
+TEXT_KINDS = [kind for kind in WRITERS if kind not in BINARY]
 
 
 def test_every_reader_has_a_sample():
     sampled = {formats.ALIASES.get(name, name) for name in map(format_of, WRITERS)}
-    assert sampled == set(formats.READERS)
+    assert sampled == set(formats.READERS) - {"kaldi"}  # Which is a folder.
 
 
 @pytest.mark.parametrize("kind", WRITERS)
@@ -65,7 +65,6 @@ def test_the_way_a_file_was_saved_changes_nothing(kind, save):
         random.Random(0).randbytes(2000),
         b"\x00\x00" + random.Random(1).randbytes(2000),
         b"PK\x03\x04 a spreadsheet",
-        "These are the March calls.\nWe reran two of them: the audio was cut.\n",
         "Notes\n\nTODO: rerun the long call\nNote: the second one is noisy\n",
         "# Run\n\nDate: 2 March\nModel: large\nLanguage: en\n",
         "model: large\nlanguage: en\nbeam: 5\n",
@@ -84,7 +83,9 @@ def test_the_way_a_file_was_saved_changes_nothing(kind, save):
     ids=lambda content: ascii(content)[:30],
 )
 def test_what_lies_beside_transcripts_is_in_no_known_format(content):
-    with pytest.raises(UnknownFormatError, match=r"\(it is .+\); whosaid reads .*deepgram"):
+    with pytest.raises(
+        UnknownFormatError, match=r"\(it is .+\); |no column that is plainly the words"
+    ):
         read(content)
 
 

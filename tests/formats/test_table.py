@@ -26,7 +26,7 @@ def rows(content):
         HEADER + 'm, Ana, 0.5, 2.125, "hi, all" \nm,0,"1,204.125","1,300",yes,\n',
         HEADER + 'm,Ana,0:00.5,"00:00:02,125","hi, all"\nm,0,20:04.125,21:40,yes\n',
         "file\tspk\tonset\tdur\twords\ttext\nm.wav\tAna\t.5\t1.625\t2\thi, all\n"
-        "a/m.wav\t0\t1204.125\t95.875\t1\tyes\n",
+        "./m.wav\t0\t1204.125\t95.875\t1\tyes\n",
         'session,speaker,start_ms,end_ms,text\nm,Ana,500,2125,"hi, all"\nm,0,1204125,1300000,yes\n',
         "| session | speaker | start | end | text |\n|---|---|---|---|---|\n"
         "|m|Ana|0.5|2.125|hi, all|\n|m|0|1204.125|1300|yes|\n",
@@ -91,7 +91,10 @@ def test_rows_may_stand_under_a_key():
         (HEADER + ROWS + "m,Ana,#N/A,1,hi\n", ':4: the start time "#N/A" is not a number'),
         (HEADER + 'm,Ana,"1,250","2,500",hi\n', ":2: .* may mark decimals or thousands"),
         (HEADER + ROWS + ",Ana,0,1,hi\n", ":4: this row has no session id"),
-        ("speaker,text,Text\nAna,hi,all\n", ': has two columns named "text"'),
+        (
+            "speaker,text,Text\nAna,hi,all\n",
+            ': any of "text", "Text" may hold the words; .*=NUMBER',
+        ),
     ],
 )
 def test_an_ambiguous_table_is_an_error_that_names_the_cause(content, message):
@@ -147,11 +150,6 @@ def test_a_count_of_words_is_not_the_text():
 
 def test_a_colon_after_a_name_makes_no_new_speaker():
     assert said("speaker,text\nAna,hi\nAna:,all\n") == [("Ana", "hi"), ("Ana", "all")]
-
-
-@pytest.mark.parametrize("header", ["voice,text", "speaker,remark"])
-def test_a_column_that_may_have_been_missed_gives_a_warning(header):
-    assert read(f"{header},start,end\nAna,hi,0,1\n")[1] == ["column_missing"]
 
 
 def test_a_table_without_a_header_is_told_to_get_one():

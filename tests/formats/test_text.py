@@ -1,8 +1,6 @@
 import pytest
 from formats.samples import read, said
 
-from whosaid.formats import UnknownFormatError
-
 DIALOGUE = [("Ana Li", "hi all"), ("Bo", "yes")]
 
 
@@ -99,10 +97,8 @@ def test_what_was_left_out_or_is_doubtful_gives_a_warning():
     assert read("Ana: hi\nall\nMale voice: yes\n")[1] == ["doubtful_speaker"]
 
 
-def test_text_without_names_is_read_only_when_asked():
-    with pytest.raises(UnknownFormatError, match='the format "text" reads it'):
-        read("hi all\nyes\n")
-    assert said("hi all\nyes\n", format="text") == [(None, "hi all yes")]
+def test_text_without_names_is_one_stream():
+    assert said("hi all\nyes\n") == said("hi all\nyes\n", format="text") == [(None, "hi all yes")]
 
 
 def test_otter_drops_its_preamble_and_credit():

@@ -105,10 +105,11 @@ def _prefixed(document: Document, cues: list[Cue]) -> list[Segment]:
 
 
 def _are_names(above: list[str], texts: list[list[str]]) -> bool:
-    """Whether the cues' first lines are names: they come back, or are unlike the other lines."""
+    """Whether the cues' first lines are names, and not the start of captions in capitals."""
     labels = list(filter(None, above))
-    unlike = not any(names.is_name(line) for lines in texts for line in lines[1:])
-    return names.are_speakers(labels) or (unlike and all(map(names.could_speak, labels)))
+    shouted = all(line.isupper() for lines in texts for line in lines)
+    all_names = len(labels) > 1 and not shouted and all(map(names.could_speak, labels))
+    return all_names or names.are_speakers(labels)
 
 
 def _is_new_name(name: str) -> bool:

@@ -83,6 +83,12 @@ def meaning(name: str) -> Meaning:
         rest = re.sub(f"^(?:{words})s?(?=$|[^p])|(?:{words})$", "", bare, count=1)
         if rest != bare and (found := _exactly(rest or "speech")):
             return found._replace(side=side)
+    # As in "Start (ms after the bell)", and in "offsets.from" for a field of an object.
+    aside = re.fullmatch(r"([^()]++)\((.*)\)\s*", name[:200])
+    inner = _exactly(plain(aside[1] if aside else name[:200].rpartition(".")[2]))
+    if inner and inner.field in TIMES:
+        in_ms = aside and re.search(r"\b(ms|milli\w*)\b", aside[2])
+        return inner._replace(in_milliseconds=inner.in_milliseconds or bool(in_ms))
     related = (field for field, pattern in _RELATED.items() if pattern.search(bare))
     return Meaning(next(related, None), RELATED)
 

@@ -20,6 +20,7 @@ _BOILERPLATE = re.compile(
     r"transcribed by (https?://)?otter\.ai/?"
     r"|(?-i:[^\W\da-z_][^\s:]*+ ){1,5}(started|stopped) transcription"
     r"|(meeting|transcription) ended after \d[\d:]++\W*+"
+    r"|(?-i:[A-Z ]{4,30}: .* - WATCH)(:.*)?"
     r"|this editable transcript was computer generated.*"
     r"|\W*+(?-i:E)nd of (transcript|recording|interview|call|audio)\W*+",
     re.IGNORECASE,
@@ -31,7 +32,7 @@ _ROLES = {"model", "provider", "system", "author", "owner"}
 
 
 def is_boilerplate(line: str) -> bool:
-    """Whether a line is one that Otter, Teams, Meet or a typist puts around the speech."""
+    """Whether a line is one that Otter, Teams, Meet, Fathom or a typist puts around the speech."""
     return _BOILERPLATE.fullmatch(line) is not None
 
 

@@ -17,10 +17,10 @@ NUMBERED = re.compile(r"(?i:speaker|spkr?)[ _-]?(?:\d{1,4}|[A-Z?])")
 _PHONE = r"\+?\d[\d *()-]{5,20}\d"  # How Zoom names those who dial in.
 _PREFIX = re.compile(
     rf"""(?:(?:>>|[-–—•>*]|\d{{1,5}}[.)])\s{{1,3}}|>>)?
-    (?P<bold>\*\*|__|\*|)(?P<bracket>\[)?
+    (?P<bold>\*\*|__|\*|)(?P<bracket>[\[(])?
     (?P<name>{_PHONE}|[^\W_](?:[^:：\[\]*?!"“”]|["“]\w{{1,20}}["”](?=\s\w)){{0,63}}?
         (?:\[[^\W\d][^:\[\]]{{0,30}}\])?)
-    (?(bracket)\])(?:(?P=bold))?
+    (?(bracket)[\])])(?:(?P=bold))?
     (?:\s{{0,3}}[(\[\s](?P<clock>{CLOCK})(?:\s?[-–>]{{1,3}}\s?{CLOCK})?(?:\s?[AP]M)?[)\]]?(?:(?P=bold))?)?
     \s{{0,3}}(?:：|:(?!//)(?!(?<=\d:)\d\d))(?:(?P=bold))?""",
     re.VERBOSE,
@@ -171,7 +171,7 @@ def _speakers(counts: Counter[str], dense: bool, first: Prefix | None) -> set[st
     names = {
         name
         for name, count in counts.items()
-        if (is_name(name) and (not opens_speech(name) or (dense and count > 1)))
+        if (is_name(name) and (not opens_speech(name) or ((dense or name.isupper()) and count > 1)))
         or (_could_be_name(name) and (count > 1 or name[-1].isdigit() or "speaker" in name))
     }
     # Other labels ("doctor", "the caller") count where nearly every line has one, or the first.

@@ -2,7 +2,7 @@
 
 import gc
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby
 from operator import attrgetter
@@ -43,10 +43,6 @@ class Reading(NamedTuple):
     parts: dict[str, Part]
     """By session id."""
     problems: list[Problem]
-    columns: Mapping[str, str] | None = None
-    """The column that each field was read from."""
-    left_out: Mapping[tuple[str, str], int] | None = None
-    """How much was not read, by the reason and the unit."""
 
 
 def list_inputs(source: Source, name: str) -> list[Input]:
@@ -106,8 +102,10 @@ def read(input: Input, *, is_reference: bool) -> Reading:
         stem if segments[0].session is None else None,
         None if document.ids_are_paths else folders,
         loose=about_the_folder or (document.loose and not named),
+        columns=tuple(document.used.items()),
+        left_out=tuple((*what, count) for what, count in document.left_out.items() if count),
     )
-    return Reading(summary, parts, document.problems, document.used, document.left_out)
+    return Reading(summary, parts, document.problems)
 
 
 def read_regions(location: str, session_pattern: str | None) -> dict[str, Regions]:

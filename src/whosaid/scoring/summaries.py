@@ -49,6 +49,10 @@ class FileSummary(NamedTuple):
     """Found in a folder, and of a shape that notes and settings have too."""
     unknown: Problem | None = None
     """Found in a folder, and in no known format."""
+    columns: tuple[tuple[str, str], ...] = ()
+    """Each field, and the column that it was read from."""
+    left_out: tuple[tuple[str, str, int], ...] = ()
+    """Why something was not read, what it is counted in, and how much it was."""
 
 
 def summarize(segments: Sequence[Segment], *, grouped: bool = False) -> PartSummary:

@@ -3,6 +3,7 @@
 Where that leaves a doubt about the session, the speaker or the words, reading stops.
 """
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby
@@ -17,6 +18,7 @@ from whosaid.model.problems import InputError, some, unknown
 
 Chosen = dict[str, Column]
 
+_PART_OF_A_TEXT = re.compile("turn|paragraph|sentence|line")
 _ROW_NUMBERS = ("", "unnamed0", "index", "idx", "n", "no", "nr", "row", "line", "turn")
 
 
@@ -156,6 +158,8 @@ class _Choice:
             return column.holds_ids or (
                 column.is_whole and not (has_speakers and column.counts_rows)
             )
+        if _PART_OF_A_TEXT.match(plain(column.name)):
+            return False
         if not column.is_in_blocks:
             return column.holds_ids and not rows and not (has_speakers and column.follows(people))
         # Blocks of one speaker each are turns; blocks that follow each other in time, topics.
@@ -236,6 +240,8 @@ def _may_be_text(column: Column) -> bool:
     """A plain name such as `text` is believed, unless its cells are objects."""
     if column.meaning.rank == RELATED:
         return column.is_prose
+    if column.values[2:] and len(column.distinct) == 1 and not plain(column.distinct[0]):
+        return False  # A placeholder, as in NeMo's manifests for diarization.
     if column.meaning.side:
         return not (column.is_nested or column.holds_ids)
     return not column.is_nested or not any(isinstance(v, list) for v in column.values)
@@ -268,6 +274,6 @@ def _spells_out(words: Column, sentences: Column) -> bool:
         if size > 1 and sentence:
             spelled = plain("".join(words.cells[at : at + size]))
             repeated += 1
-            found += bool(spelled) and plain(sentence) in spelled
+            found += bool(plain(sentence)) and plain(sentence) in spelled
         at += size
     return 2 * found > repeated and all(" " not in cell for cell in words.distinct[:20])

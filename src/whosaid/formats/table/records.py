@@ -91,9 +91,7 @@ def _flat(column: Column) -> Iterator[Column]:
     if isinstance(first, dict) and DEVICES.isdisjoint(first) and len(first) < 20:
         for key in first:
             values = [v.get(key) if isinstance(v, dict) else None for v in column.values]
-            whole = f"{column.name}.{key}"
-            is_time = headers.meaning(str(key)).field in headers.TIMES
-            yield Column(str(key) if is_time and not headers.fields([whole]) else whole, values)
+            yield Column(f"{column.name}.{key}", values)
     elif plain(column.name) in ("timestamp", "time", "times", "span") and _is_pair(first):
         for at, name in enumerate(("start", "end")):
             values = [v[at] if _is_pair(v) else None for v in column.values]

@@ -14,6 +14,9 @@ _LINK = re.compile(r"(?<!\\)\[([^\[\]]*+)\]\([^()\s]*+\)")
 _NOTE = re.compile(
     rf"\\?\[[^\[\]]*+\]|\({names.CLOCK}(?: ?[-–] ?{names.CLOCK})?\)|#\d\d:\d\d:\d\d-\d#"
 )
+_TIMED_LINE = re.compile(
+    rf"\W{{0,3}}{names.CLOCK}\W.{{0,60}}[^.?!]|.{{0,40}}[^\w\s] ?{names.CLOCK}\W?"
+)
 _ESCAPE = re.compile(r"\\([^\w\s]|_)")
 _NOT_PROSE = re.compile(
     r"^[@%{;\\/]|^<(?!\w+/?>|\|)|-->|\S\t++\S|\||\w=\S|^[^,\s]*+,[^\s\d]|\d:\d\d:\d\d|://"
@@ -104,10 +107,14 @@ def _refuse_other_layouts(document: Document, labelled: extent.Labelled) -> None
         line for line, prefix in labelled if _is_odd(prefix.rest if prefix else line.text, named)
     ]
     # Speech holds a web address or a bare number now and then, but not in line after line.
-    if 3 * len(odd) > len(labelled) and (odd[1:] or not named):
+    headers = [line for line, prefix in labelled if not prefix and _TIMED_LINE.fullmatch(line.text)]
+    if 3 * len(odd) <= len(labelled) or (named and not odd[1:]):
+        odd = headers if headers[1:] and 10 * len(headers) > len(labelled) else []
+    if odd:
         cause = (
             "is in no known format (it is text with columns, codes or labels that are not "
-            "understood); write each turn as `Name: words`, or as a row of a table with a header"
+            "understood); write each turn as `Name: words`, or for a table without a header "
+            f'set {document.option} by number, as in "speaker=1,text=2"'
         )
         raise UnknownFormatError(cause, document.name, odd[0].number)
 

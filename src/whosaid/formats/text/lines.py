@@ -13,13 +13,13 @@ _CLOCK = rf"{names.CLOCK}(?:[:;-]\d\d?(?![\d:]))?(?: ?[AaPp][Mm]\b)?"
 _TIME = rf"(?:{_CLOCK}|\d{{1,8}}(?:\.\d{{1,16}})?(?: ?s\b)?)"
 _TO = r"(?:\s{0,3}(?:-->|->|[-–—,|~]|to)\s{0,3}|\s{1,8})"
 STAMP = re.compile(
-    rf"(?P<mark>[>*_`-]{{0,3}} ?)(?P<open>\\?[\[(<{{#])? ?"
+    rf"(?P<mark>[>*_`@-]{{0,3}} ?)(?P<open>\\?[\[(<{{#])? ?"
     rf"(?P<start>{_TIME})(?:{_TO}(?P<end>{_TIME}))?"
     rf"(?(open) ?\\?[\])>}}#](?:\([^()\s]*+\))?|(?![\w%]))"
     r"(?P<close>[*_`]{1,2})?(?:\s{0,3}[-–—|:](?=\s))?\s*+"
 )
 
-_NAME = r"(?P<name>[^\W_][^\[\]()<>{}*:|\t]{0,40}?(?: \([^()]{1,30}\))?)"
+_NAME = r"(?P<name>[^\W_][^\[\]()<>{}*:|\t]{0,40}?(?: \([^()]{1,60}\))?)"
 _AT = rf"(?:\s{{0,8}}[-–—|•·@]?\s{{0,3}}[\[(_*]{{0,2}}(?P<clock>{_CLOCK})"
 _AT += rf"(?:{_TO}{_CLOCK})?[\])_*]{{0,2}})"
 _LAYOUTS = [
@@ -114,7 +114,9 @@ def _labels(
     """The lines that start with a name in one layout, if the file shows that to be its habit."""
     matches = {at: match for at, line in enumerate(lines) if (match := layout.match(line.text))}
     counts = Counter(match["name"] for match in matches.values())
-    speakers = {name for name in counts if names.could_speak(name)}
+    speakers = {
+        name for name in counts if names.could_speak(name) or (name, is_marked) == ("I", True)
+    }
     sure = {name for name in speakers if counts[name] > 1 or names.NUMBERED.fullmatch(name)}
     found = {at: match for at, match in matches.items() if match["name"] in speakers}
     if not found:

@@ -6,7 +6,9 @@ from whosaid.formats.document import Document
 from whosaid.formats.metadata import is_boilerplate
 
 _HEADING = re.compile(r"(#{1,6}\s++|\*\*|)\W{0,3}([^\W\d][\w '&-]{0,40}?)\W{0,4}")
-_TRANSCRIPT = re.compile(r"(?:full |meeting |episode |call )?transcript(?:ion)?", re.IGNORECASE)
+_TRANSCRIPT = re.compile(
+    r"(?:full |meeting |episode |call )?transcript(?:ion)?(?: below)?", re.IGNORECASE
+)
 _NOT_SPOKEN = re.compile(
     r"(?:\w+ )?(?:summary|highlights|notes|keywords|action items|next steps|takeaways|overview"
     r"|attendees|participants|agenda|chapters|links|resources|credits)",
