@@ -20,16 +20,19 @@ _BOILERPLATE = re.compile(
     r"transcribed by (https?://)?otter\.ai/?"
     r"|(?-i:[^\W\da-z_][^\s:]*+ ){1,5}(started|stopped) transcription"
     r"|(meeting|transcription) ended after \d[\d:]++\W*+"
+    r"|(?-i:[A-Z ]{4,30}: .* - WATCH)(:.*)?"
     r"|this editable transcript was computer generated.*"
     r"|\W*+(?-i:E)nd of (transcript|recording|interview|call|audio)\W*+",
     re.IGNORECASE,
 )
+_NO_SPEECH = re.compile(r"\d{1,4}([-./])\d\d?\1\d{2,4}\b[\d\s,:.APMTZapm+-]*|\w++://\S*+")
+"""A date or a web address."""
 _ROLES = {"model", "provider", "system", "author", "owner"}
 """These speak in some dialogues, and have a single word as their value in settings."""
 
 
 def is_boilerplate(line: str) -> bool:
-    """Whether a line is one that Otter, Teams, Meet or a typist puts around the speech."""
+    """Whether a line is one that Otter, Teams, Meet, Fathom or a typist puts around the speech."""
     return _BOILERPLATE.fullmatch(line) is not None
 
 
@@ -43,4 +46,6 @@ def is_heading(name: str, value: str) -> bool:
     """
     words = _WORDS.findall(name[-60:])
     last = words[-1].lower() if words else ""
+    if _NO_SPEECH.fullmatch(value[:200]):
+        return True
     return last in _HEADINGS or (last in _ROLES and bool(re.fullmatch(r"\S*\w", value)))

@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from whosaid import files, formats
-from whosaid.formats import objects, uem
+from whosaid.formats import kaldi, objects, uem
 from whosaid.formats.document import Document, UnfinishedError, UnknownFormatError
 from whosaid.model.problems import InputError, Problem, storable
 from whosaid.model.segments import Segments
@@ -48,8 +48,18 @@ class Reading(NamedTuple):
 def list_inputs(source: Source, name: str) -> list[Input]:
     if source.location is None:
         return [Input(files.File(name), source)]
-    found = files.find(source.location)
-    return [Input(file, source) for file in found if file.named or not _is_uem(file)]
+    found = [file for file in files.find(source.location) if file.named or not _is_uem(file)]
+    urls = {file.url for file in found}
+    inputs = []
+    for file in found:
+        text = files.beside(file.url, "text")
+        if file.url == text:
+            wanted = (files.beside(text, name) for name in kaldi.COMPANIONS)
+            there = files.exists if file.named else urls.__contains__
+            inputs.append(Input(file, source, tuple(filter(there, wanted))))
+        elif text not in urls or not kaldi.OTHER_FILES.fullmatch(files.name_of(file.url)):
+            inputs.append(Input(file, source))
+    return inputs
 
 
 def read(input: Input, *, is_reference: bool) -> Reading:
@@ -92,6 +102,8 @@ def read(input: Input, *, is_reference: bool) -> Reading:
         stem if segments[0].session is None else None,
         None if document.ids_are_paths else folders,
         loose=about_the_folder or (document.loose and not named),
+        columns=tuple(document.used.items()),
+        left_out=tuple((*what, count) for what, count in document.left_out.items() if count),
     )
     return Reading(summary, parts, document.problems)
 
@@ -111,6 +123,8 @@ def _document(input: Input, is_reference: bool) -> Document:
         document = Document.of(name, objects.as_json(source.content, name))
     else:
         document = Document(name, files.read_bytes(name))
+    for url in input.companions:
+        document.companions[files.name_of(url)] = Document(url, files.read_bytes(url))
     document.is_reference, document.columns = is_reference, source.chosen_columns
     return document
 
