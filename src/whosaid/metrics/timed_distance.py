@@ -14,6 +14,8 @@ Function = TypeVar("Function", bound=Callable[..., object])
 TimedWords = tuple[Ints, NDArray[np.uint32], Floats, Floats]
 """Where each stream begins; then the words, their starts and their ends, stream after stream."""
 
+_ONE = np.uint64(1)
+
 
 def _compiled(function: Function) -> Function:
     try:
@@ -77,15 +79,18 @@ def savings(
                     reached += 1
 
                 diagonal = left = best[low]
-                for j in range(low, reached if low < high else low):
-                    above = best[j + 1]
-                    if j >= high and above >= left:
-                        break
-                    left = max(left, above)
-                    if hyp_start[j] < end and hyp_end[j] > start:
-                        left = max(left, diagonal + 1 + (hyp_words[j] == ref_words[i]))
-                    best[j + 1] = left
+                word = ref_words[i]
+                # Unsigned, so that numba does not check each index for a negative one.
+                for j in range(np.uint64(low), np.uint64(high)):
+                    above = best[j + _ONE]
+                    overlap = (hyp_start[j] < end) & (hyp_end[j] > start)
+                    left = max(left, max(above, diagonal + overlap * (1 + (hyp_words[j] == word))))
+                    best[j + _ONE] = left
                     diagonal = above
+                for later in range(high + 1, reached + 1 if low < high else 0):
+                    if best[later] >= left:
+                        break
+                    best[later] = left
 
                 i += 1
                 if low >= high and (low == first or last_end[low - 1] <= ref_next_start[i - 1]):

@@ -98,7 +98,7 @@ def _slot_holders(keys: NDArray[np.uint64]) -> Ints:
 
 def only_plain_spaces(text: str) -> bool:
     """True only if a text has no other whitespace than U+0020, the one that is printable."""
-    if len(text) > 2_000 and text.isascii():
+    if len(text) > 1_000 and text.isascii():
         return bool(np.frombuffer(text.encode(), np.uint8).min() >= ord(" "))
     return text.isprintable()
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from pathlib import Path
 
 import msgspec
 
@@ -42,7 +43,15 @@ class StagedDetails:
     @classmethod
     def write(cls, details: Details, folder: str) -> "StagedDetails":
         staged = cls(f"{folder}/{os.urandom(8).hex()}")
-        files.write_bytes(staged.url, msgspec.msgpack.encode(details))
+        data = msgspec.msgpack.encode(details)
+        if not files.is_local(folder):
+            files.write_bytes(staged.url, data)
+            return staged
+        # Nothing reads it before it is whole, and it need not outlast a power cut.
+        with files.explained(staged.url, OutputError):
+            path = Path(files.local_path(staged.url))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
         return staged
 
     def load(self) -> Details:

@@ -13,7 +13,7 @@ import numpy as np
 from whosaid.metrics import METRICS
 from whosaid.model import limits
 from whosaid.model.problems import InputError, Problem
-from whosaid.model.ragged import Ints, bounds_of
+from whosaid.model.ragged import Ints, bounds_of, spans_of
 from whosaid.model.segments import Segment, Segments
 from whosaid.model.speech import Regions, Speech
 from whosaid.model.vocabulary import only_plain_spaces
@@ -58,21 +58,22 @@ def gather(matched: Matched) -> Transcripts:
         spoken.append(segments)
         scored.append(kept)
 
-    batch = replace(batch, files=files).adding(problems)
-    batch = batch.adding(_too_long(batch, spoken))
+    whole = _transcripts(replace(batch, files=files).adding(problems), spoken)
+    batch = whole.batch.adding(_too_long(whole))
     if batch.failed:
-        return transcripts_of(batch, [[] for _ in scored])
-    batch = replace(batch, digests=list(_digests(batch, spoken)))
+        return _transcripts(batch, [[] for _ in scored])
     needs_speech = any(METRICS[name].speech for name in batch.metrics)
-    return transcripts_of(batch, scored, list(map(Speech.of, spoken)) if needs_speech else [])
+    return replace(
+        _transcripts(batch, scored) if batch.side.uem else whole,
+        batch=replace(batch, digests=list(_digests(whole))),
+        speech=list(map(Speech.of, spoken)) if needs_speech else [],
+    )
 
 
-def transcripts_of(
-    batch: Batch, sessions: Sequence[Sequence[Segment]], speech: Sequence[Speech] = ()
-) -> Transcripts:
+def _transcripts(batch: Batch, sessions: Sequence[Sequence[Segment]]) -> Transcripts:
     segments = Segments(chain.from_iterable(sessions))
     texts = [segment.text or "" for segment in segments]
-    return Transcripts(batch, segments, texts, bounds_of(list(map(len, sessions))), list(speech))
+    return Transcripts(batch, segments, texts, bounds_of(list(map(len, sessions))), [])
 
 
 def in_order(parts: Sequence[Part]) -> tuple[list[Segment], list[Problem]]:
@@ -110,32 +111,43 @@ def _touching(segments: Sequence[Segment], regions: Regions, file: str | None) -
     return kept
 
 
-def _too_long(batch: Batch, sessions: Sequence[Sequence[Segment]]) -> Iterator[Remark]:
+def _too_long(spoken: Transcripts) -> Iterator[Remark]:
     """Refuse a session of too many words now, before the costly stages."""
     most = limits.SESSION_WORDS
-    if sum([len(s.text) for segments in sessions for s in segments if s.text]) > most:
-        for at, segments in enumerate(sessions):
-            words = sum(len(s.text.split(None, most)) for s in segments if s.text)
-            yield from batch.over_limits(at, words, 0)
+    if sum(map(len, spoken.texts)) > most:
+        for at, (a, b) in enumerate(spans_of(spoken.bounds)):
+            words = sum(len(text.split(None, most)) for text in spoken.texts[a:b])
+            yield from spoken.batch.over_limits(at, words, 0)
 
 
-def _digests(batch: Batch, sessions: Sequence[Sequence[Segment]]) -> Iterator[bytes]:
+def _digests(spoken: Transcripts) -> Iterator[bytes]:
     """A hash of each session as it was read. Stored results rely on it: do not change it."""
-    times: list[float | None] = []
-    contents = []
-    for segments, regions in zip(sessions, batch.regions, strict=True):
-        first = len(times)
-        times += [s.start for s in segments] + [s.end for s in segments]
-        times += [time for s in segments if s.word_times for word in s.word_times for time in word]
-        times.append(None)
-        if regions and batch.side.is_reference:
-            times += chain.from_iterable(regions)
-        said = [s.speaker or "-" for s in segments] + [s.text or "" for s in segments]
-        content = " ¶ ".join(said).strip()
-        if "  " in content or not only_plain_spaces(content.replace("¶", "-")):
-            content = " ".join(content.split())
-        contents.append((content.encode(errors="surrogatepass"), first, len(times)))
+    segments, is_reference = spoken.segments, spoken.batch.side.is_reference
+    speakers = [segment.speaker or "-" for segment in segments]
+    starts = _microseconds([segment.start for segment in segments])
+    ends = _microseconds([segment.end for segment in segments])
+    has_word_times, no_time = any([s.word_times for s in segments]), _microseconds([None])
+    for (a, b), regions in zip(spans_of(spoken.bounds), spoken.batch.regions, strict=True):
+        content = _single_spaced(" ¶ ".join(speakers[a:b] + spoken.texts[a:b]))
+        digest = hashlib.sha256(content.encode(errors="surrogatepass"))
+        digest.update(starts[8 * a : 8 * b] + ends[8 * a : 8 * b])
+        if has_word_times:
+            words = (word for segment in segments[a:b] for word in segment.word_times or ())
+            digest.update(_microseconds([*chain.from_iterable(words)]))
+        digest.update(no_time)
+        if regions and is_reference:
+            digest.update(_microseconds([*chain.from_iterable(regions)]))
+        yield digest.digest()
+
+
+def _single_spaced(text: str) -> str:
+    if not only_plain_spaces(text.replace("¶", "-")):
+        return " ".join(text.split())
+    while len(shorter := text.replace("  ", " ")) < len(text):
+        text = shorter
+    return text.strip()
+
+
+def _microseconds(times: Sequence[float | None]) -> bytes:
     seconds = np.array(times, float)
-    microseconds = np.where(seconds == seconds, seconds * 1e6, -1).round().astype("<i8").tobytes()
-    for text, first, last in contents:
-        yield hashlib.sha256(text + microseconds[8 * first : 8 * last]).digest()
+    return np.where(seconds == seconds, seconds * 1e6, -1).round().astype("<i8").tobytes()
