@@ -286,7 +286,10 @@ def seglst(turns):
 
 
 def speaker_text(turns):
-    return {name: [t.text for t in turns if t.name == name] for name in ("Ana", "Bo", "Cy")}
+    return {
+        name: [t.text for t in turns if t.name == name]
+        for name in dict.fromkeys(t.name for t in turns)
+    }
 
 
 def stm(turns):

@@ -156,6 +156,8 @@ def test_each_gives_the_right_figure_or_a_refusal(tmp_path):
             rng.choice([as_table, as_files, as_files])(rng, side, folder)
             for side, folder in zip((reference, hypothesis), folders, strict=True)
         ]
+        if all("{1}" in shape for shape in shapes):
+            continue  # Files of the same name on both sides are sessions, whatever they hold.
         try:
             (row,) = evaluate(*folders, metrics="cpwer").rows("corpora")
         except whosaid.WhosaidError:

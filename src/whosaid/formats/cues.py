@@ -108,7 +108,7 @@ def _are_names(above: list[str], texts: list[list[str]]) -> bool:
     """Whether the cues' first lines are names, and not the start of captions in capitals."""
     labels = list(filter(None, above))
     shouted = all(line.isupper() for lines in texts for line in lines)
-    all_names = len(labels) > 1 and not shouted and all(map(names.could_speak, labels))
+    all_names = not shouted and all(map(names.could_speak, labels))
     return all_names or names.are_speakers(labels)
 
 

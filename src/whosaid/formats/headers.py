@@ -81,7 +81,7 @@ def meaning(name: str) -> Meaning:
         return found
     for side, words in _SIDES.items():
         rest = re.sub(f"^(?:{words})s?(?=$|[^p])|(?:{words})$", "", bare, count=1)
-        if rest != bare and (found := _exactly(rest or "speech")):
+        if bare not in (rest, "true") and (found := _exactly(rest or "speech")):
             return found._replace(side=side)
     # As in "Start (ms after the bell)", and in "offsets.from" for a field of an object.
     aside = re.fullmatch(r"([^()]++)\((.*)\)\s*", name[:200])

@@ -14,6 +14,8 @@ from whosaid.model.problems import InputError
 from whosaid.scoring import ids
 from whosaid.scoring.summaries import FileSummary, PartSummary
 
+_ANYONE = re.compile(r"(?:speaker|spkr?|channel|unknown|default)?[ _-]?[a-z]?\d*", re.I)
+"""A label that a tool gives to whoever is there."""
 _PIECE = re.compile(r"(?:part|pt|chunk|seg|segment|clip|split|page|utt|take)[ _-]?\d+", re.I)
 
 
@@ -69,58 +71,68 @@ def could_join(sessions: Sessions) -> bool:
 
 def joined(sessions: Sessions, unmatched: Iterable[str], others: Collection[str]) -> Sessions:
     """Make one session of the unmatched ids that the other side shows to be one recording."""
-    known = {ids.fold(short): short for short in ids.without_shared_ending(others).values()}
-    known |= {ids.fold(id): id for id in others}
+    known = set(map(ids.fold, (*others, *ids.without_shared_ending(others).values())))
     groups: dict[str, dict[str, str]] = {}
+    unconfirmed: dict[str, dict[str, str]] = {}
     for id in unmatched:
-        first = sessions[id][0]
-        if first.file.stem is None and id != first.id and first.file.folders is not None:
-            # The id is written in files of several folders. Merging checks that their times agree.
-            options = (
-                [(first.id, "")] if first.part.has_times or first.part.speakers[1:] == () else []
-            )
-        elif _is_one_voice(sessions[id]):
-            options = [(cut, id[len(cut) + 1 :]) for cut in ids.beginnings(id)]
-            options += [(folder, first.id) for folder in first.path[-2:-1]]
-        else:
-            continue
-        for session, ending in options:
-            if ids.fold(session) in known:
-                if not ending or _names_a_speaker(ending):
-                    groups.setdefault(session, {})[id] = ending
-                break
+        if options := _wholes(id, sessions[id]):
+            confirmed = [option for option in options if ids.fold(option[0]) in known]
+            session, ending = (confirmed or options)[0]
+            if _names_a_speaker(ending) or (confirmed and not ending):
+                (groups if confirmed else unconfirmed).setdefault(session, {})[id] = ending
     usual = {ending for group in groups.values() if len(group) > 1 for ending in group.values()}
+    if any(usual):  # That is how this side names its files, also where the other lacks a session.
+        groups |= unconfirmed
     sessions = dict(sessions)
     for session, group in groups.items():
-        if session not in sessions and usual.issuperset(group.values()):
+        if session not in sessions and (len(group) > 1 or (any(usual) and all(group.values()))):
             sessions[session] = [holding for id in group for holding in sessions.pop(id)]
     return sessions
 
 
-def speakers_of_files(parts: Mapping[str, PartSummary]) -> dict[str, str]:
+def _wholes(id: str, holdings: Sequence[Holding]) -> list[tuple[str, str]]:
+    """The sessions that an id may be a part of, each with the ending that names the part."""
+    first = holdings[0]
+    if first.file.stem is None and id != first.id and first.file.folders is not None:
+        # The id is written in files of several folders. Merging checks that their times agree.
+        return [(first.id, "")] if first.part.has_times or not first.part.speakers[1:] else []
+    if not _is_one_voice(holdings):
+        return []
+    cuts = [(cut, id[len(cut) + 1 :]) for cut in ids.beginnings(id)]
+    return cuts + [(folder, first.id) for folder in first.path[-2:-1]]
+
+
+def speakers_of_files(parts: Mapping[str, PartSummary], session: str | None) -> dict[str, str]:
     """A speaker's name for each file of a session, if their labels would make two people one.
 
+    `session` is the id that the files themselves give, if they do.
+
     >>> silent = PartSummary(True, False, (), 0, None, None)
-    >>> speakers_of_files({"c1_doctor.txt": silent, "c1_patient.txt": silent})
+    >>> speakers_of_files({"c1_doctor.txt": silent, "c1_patient.txt": silent}, None)
     {'c1_doctor.txt': 'doctor', 'c1_patient.txt': 'patient'}
-    >>> speakers_of_files({"c1_part1.txt": silent, "c1_part2.txt": silent})
+    >>> speakers_of_files({"c1_part1.txt": silent, "c1_part2.txt": silent}, None)
     {}
     """
     labels = [part.speakers for part in parts.values()]
     if any(one[1:] for one in labels) or len(set(labels)) == len(labels):
         return {}
     names = _distinct_words(list(parts))
-    spans = sorted((p.start, p.end or 0.0) for p in parts.values() if p.start is not None)
-    interleaved = any(b[0] < a[1] for a, b in pairwise(spans))
     if all(map(_PIECE.fullmatch, names)):
         return {}
-    if not all(map(_names_a_speaker, names)) and not spans and not any(labels):
-        cause = (
-            f"and {list(parts)[1]} hold one session without speakers or times, and may be its "
-            "speakers or its parts; end the files' names in the speaker's name, or in part1, part2"
-        )
-        raise InputError(cause, next(iter(parts)))
-    return dict(zip(parts, names, strict=True)) if interleaved or not any(labels) else {}
+    spans = sorted((p.start, p.end or 0.0) for p in parts.values() if p.start is not None)
+    named = all(map(_names_a_speaker, names))
+    if not any(later[0] < earlier[1] for earlier, later in pairwise(spans)):
+        # Files that are not named after their session are a corpus's shards.
+        shards = session is not None and not all(session in file for file in parts)
+        if shards or (spans and not named):
+            return {}
+        if not (named and all(_ANYONE.fullmatch(label) for one in labels for label in one)):
+            cause = (
+                f"and {list(parts)[1]} may be one session's speakers or its parts; give their "
+                "speakers different labels, or end the files' names in part1, part2"
+            )
+            raise InputError(cause, next(iter(parts)))
+    return dict(zip(parts, names, strict=True))
 
 
 def check_kinds(sessions: Sessions) -> None:

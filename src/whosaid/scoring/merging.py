@@ -31,7 +31,9 @@ def merge(parts: Sequence[Part]) -> list[Segment]:
         return parts[0].segments
     parts = sorted(parts, key=attrgetter("file"))
     _refuse_equal_segments(_origins(parts))
-    names = speakers_of_files({file: summarize(segments) for file, segments in parts})
+    names = speakers_of_files(
+        {file: summarize(segments) for file, segments in parts}, parts[0].segments[0].session
+    )
     if names:
         _refuse_one_voice_twice(parts)
         parts = [

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Sequence
+from operator import attrgetter
 
 from whosaid.model.problems import InputError, Problem
 from whosaid.scoring import holdings, ids
@@ -32,18 +33,31 @@ def sort_out(
         return list(summaries), []
     kept = [one for one in summaries if one.file not in doubtful]
     sure = holdings.paths(holdings.index(kept))
-    kinds = {_extension(one) for one in kept}
-    named = {one.file: one for one in summaries if one.file in doubtful}
-    claims = {id: file for file, one in named.items() for id in one.parts or [one.stem or ""]}
-    ours = {id: (*(named[file].folders or ()), id) for id, file in claims.items()} | sure
-    wanted = {id for theirs in others for id in _shared(ours, theirs)}
-    if not others:
-        wanted = {id for one in named.values() if not _is_about(one) for id in one.parts}
-    wanted -= sure.keys()
+    kinds, names = {_extension(one) for one in kept}, {one.stem for one in kept}
+    lacking: set[str] = set()
+    in_parts: set[str] = set()
+    for theirs in others:
+        short = {id: ids.fold(name) for id, name in ids.without_shared_ending(theirs).items()}
+        shared = {*ids.pair(sure, theirs), *ids.pair(theirs, sure).values()}
+        for id in theirs.keys() - ids.same(sure, theirs).keys():
+            (in_parts if id in shared else lacking).update((ids.fold(id), short[id]))
+        # Their ids may end in a speaker's name.
+        lacking.update(ids.fold(next(ids.beginnings(id), id)) for id in theirs.keys() - shared)
+
+    def is_needed(one: FileSummary) -> bool:
+        own = list(one.parts or [one.stem or ""])
+        if not others:
+            return bool(one.parts) and not _is_about(one) and sure.keys().isdisjoint(own)
+        own += [cut for id in own for cut in ids.beginnings(id)]
+        own += [folder for folder in (one.folders or ())[-1:] if one.stem in names or not kept]
+        # Beside a file for one speaker, one of the same kind may be the other speaker's.
+        wanted = lacking | in_parts if one.unknown and _extension(one) in kinds else lacking
+        return not wanted.isdisjoint(map(ids.fold, own))
+
     problems = []
-    for file, one in sorted(named.items()):
-        needed = not wanted.isdisjoint(one.parts or [one.stem])
-        if ABOUT_THE_FOLDER.fullmatch(one.stem or ""):
+    for one in sorted((one for one in summaries if one.file in doubtful), key=attrgetter("file")):
+        file, needed = one.file, is_needed(one)
+        if _is_about(one):
             if needed and one.parts and (not kinds or _extension(one) in kinds):
                 kept.append(one)
             else:
@@ -83,11 +97,6 @@ def _doubtful(summaries: Sequence[FileSummary]) -> set[str]:
 
 def _is_about(one: FileSummary) -> bool:
     return ABOUT_THE_FOLDER.fullmatch(one.stem or "") is not None
-
-
-def _shared(ours: dict[str, ids.Path], theirs: dict[str, ids.Path]) -> set[str]:
-    """Our ids that the other side has, whichever side adds an ending."""
-    return {*ids.pair(ours, theirs).values(), *ids.pair(theirs, ours)}
 
 
 def _extension(one: FileSummary) -> str:

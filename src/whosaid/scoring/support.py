@@ -137,8 +137,9 @@ def _whole(held: Sequence[Holding]) -> PartSummary:
     if len(held) == 1:
         return held[0].part
     parts = {holding.file.file: holding.part for holding in held}
+    session = None if held[0].file.stem else held[0].id
     labels = (label for part in parts.values() for label in part.speakers)
-    speakers = tuple(dict.fromkeys(speakers_of_files(parts).values() or labels))
+    speakers = tuple(dict.fromkeys(speakers_of_files(parts, session).values() or labels))
     order = max(part.order for part in parts.values())
     if speakers[1:] and order is Order.NO_DOUBT:
         order = Order.TURNS if all(p.start is not None for p in parts.values()) else Order.ABSENT

@@ -220,7 +220,7 @@ class _Choice:
 
     def _advice(self, field: str, columns: Sequence[Column], optional: bool) -> str:
         name = columns[0].name[:30] if len(columns) == 1 else "NAME"
-        if len({column.name for column in columns}) < len(columns):
+        if len({plain(column.name) for column in columns}) < len(columns):
             name = "NUMBER"
         none = f', or to "{field}=" if there is none' if optional else ""
         return f'set {self.document.option} to "{field}={name}"{none}'
@@ -258,7 +258,9 @@ def _may_be_words(column: Column) -> bool:
 def _may_be_label(column: Column) -> bool:
     if column.is_number:  # Systems number their speakers from 0 or 1.
         numbers = [int(cell[:9]) for cell in column.distinct] if column.is_whole else [99]
-        return max(numbers) <= min(len(numbers), 50) and not column.counts_rows
+        is_named_so = plain(column.name) in (*_ROW_NUMBERS, "id")
+        counts = column.counts_rows and (is_named_so or len(numbers) > 3)
+        return max(numbers) <= min(len(numbers), 50) and not counts
     if column.is_unique and len(column.values) > 8:
         return False
     return bool(column.distinct) and not column.is_prose and not column.holds_files

@@ -32,7 +32,12 @@ def find_header(
 
     merits = list(map(merit, rows))
     best = max(merits, default=0)
-    return merits.index(best) if best >= (1 if surely_a_table else 2) else None
+    if best > 1:
+        return merits.index(best)
+    # One known name may as well be a cell, unless no row above it is as full.
+    sizes = [sum(map(bool, cells)) for cells in rows]
+    at = merits.index(best) if best and surely_a_table else None
+    return at if at is not None and max(sizes[:at], default=0) < sizes[at] else None
 
 
 def numbers(width: int) -> list[str]:

@@ -117,7 +117,7 @@ def _candidates(document: Document) -> dict[str, list[Row]]:
         and headers.fields(value or ()) & {"text", "start"}
         and _are_rows(document, [value])
     ):
-        document.loose = True
+        document.loose = "speaker" not in headers.fields(value)
         return {"": document.rows}
     return found
 

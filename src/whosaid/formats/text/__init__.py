@@ -110,6 +110,8 @@ def _refuse_other_layouts(document: Document, labelled: extent.Labelled) -> None
     headers = [line for line, prefix in labelled if not prefix and _TIMED_LINE.fullmatch(line.text)]
     if 3 * len(odd) <= len(labelled) or (named and not odd[1:]):
         odd = headers if headers[1:] and 10 * len(headers) > len(labelled) else []
+    if not named and lines.may_hide_speakers([line for line, _ in labelled]):
+        odd = [labelled[0][0]]
     if odd:
         cause = (
             "is in no known format (it is text with columns, codes or labels that are not "

@@ -12,6 +12,8 @@ from whosaid.formats.text.sections import RULE
 
 Labelled = list[tuple[Line, Prefix | None]]
 
+_ENDS = '.?!…"”)]-–—'
+
 LONG_TITLE = 150
 """More words than this above the first speaker may be speech."""
 
@@ -49,20 +51,23 @@ def dialogue(document: Document, lines: Sequence[Line]) -> Labelled:
 
 def _without_wrapped_colons(labelled: Labelled, counts: Counter[str]) -> Labelled:
     """A word before a colon is speech if it is there once, in the middle of a sentence."""
-    turns = [at for at, (_, prefix) in enumerate(labelled) if prefix]
+    turns = [at for at, (_, p) in enumerate(labelled) if p and not _is_field(p, counts)]
     directly_under = {
         at for at in turns[1:] if labelled[at][0].number == labelled[at - 1][0].number + 1
     }
     lower = {at for at in turns if (p := labelled[at][1]) and p.rest[:1].islower()}
-    runs_on = {at for at in directly_under if labelled[at - 1][0].text[-1] not in '.?!…"”)]-–—'}
+    runs_on = {at for at in directly_under if labelled[at - 1][0].text[-1] not in _ENDS}
+    is_punctuated = 2 * sum(labelled[at - 1][0].text[-1] in _ENDS for at in [*turns[1:], 0]) > len(
+        turns
+    )
     for at in runs_on:
         line, prefix = labelled[at]
         if not prefix or prefix.marked or counts[prefix.name] > 1 or not prefix.name[-1].isalpha():
             continue
         # The other turns show what the start of a turn looks like in this file.
         others = len(turns) - 1
-        alone_in_lower_case = at in lower and 5 * (len(lower) - 1) < others
-        alone_in_no_paragraph = others > 1 and 5 * (len(directly_under) - 1) < others - 1
+        alone_in_lower_case = is_punctuated and at in lower and 5 * (len(lower) - 1) < others
+        alone_in_no_paragraph = others > 2 and 5 * (len(directly_under) - 1) < others - 1
         if line.start is None and (alone_in_lower_case or alone_in_no_paragraph):
             labelled[at] = line, None
     return labelled

@@ -31,6 +31,7 @@ _LAYOUTS = [
     (re.compile(r"(?P<name>(?:(?:Mrs?|Ms|Dr)\. |[A-Z][a-z]++ )?[A-Z][\w'-]*+)\.\s++"), False),
     (re.compile(rf"(?P<name>{names.NUMBERED.pattern}|[^\W_][\w-]{{0,30}})\s++"), False),
 ]
+_FIELD = re.compile(r"(?P<name>(?i:speaker )?[^\W_][\w.-]{0,30}(?<!\.))\s++")
 _INLINE = re.compile(rf"(?<=\s)(?=(\[?{names.NUMBERED.pattern}\]?:|[A-Z]\w{{0,20}}:)\s)")
 _INLINE_TAG = re.compile(rf"(?<=\s)(?=\[{names.NUMBERED.pattern}\])")
 
@@ -40,11 +41,13 @@ class Line(NamedTuple):
     text: str
     start: float | None = None
     end: float | None = None
+    in_columns: bool = False
+    """Whether it began with two bare numbers, after which a speaker may stand unmarked."""
 
 
 def parse(numbered: Iterable[tuple[int, str]]) -> list[Line]:
     """
-    >>> [line[1:] for line in parse(enumerate(["0.5 2 Ana | hi", "2 3.5 Bo | yes"]))]
+    >>> [line[1:4] for line in parse(enumerate(["0.5 2 Ana | hi", "2 3.5 Bo | yes"]))]
     [('Ana: hi', 0.5, 2.0), ('Bo: yes', 2.0, 3.5)]
     """
     lines = _with_colons(list(_timed(list(numbered))))
@@ -61,7 +64,7 @@ def _timed(texts: Sequence[tuple[int, str]]) -> Iterator[Line]:
     is_habit = 2 * sum(map(bool, stamps)) >= max(len(texts), 3)
     above: tuple[float | None, float | None] = None, None
     for (number, text), stamp in zip(texts, stamps, strict=True):
-        times = above
+        times, in_columns = above, False
         if stamp:
             rest = text[stamp.end() :]
             if rest and not stamp["close"] and stamp["mark"].startswith(("**", "__")):
@@ -72,8 +75,9 @@ def _timed(texts: Sequence[tuple[int, str]]) -> Iterator[Line]:
             exact = ":" in (stamp["end"] or "") or "." in stamp["start"]
             if stamp["open"] or not rest or is_habit or named or prefix or (stamp["end"] and exact):
                 text, times = rest, (time_of(stamp["start"]), time_of(stamp["end"]))
+                in_columns = bool(stamp["end"]) and not stamp["open"] and ":" not in stamp["start"]
         if text:
-            yield Line(number, text, *times)
+            yield Line(number, text, *times, in_columns)
         above = (None, None) if text else times
 
 
@@ -94,7 +98,7 @@ def _with_colons(lines: list[Line]) -> list[Line]:
     to_beat = sum(count for name, count in colons.items() if names.is_name(name))
     if 2 * to_beat > len(lines):
         return lines
-    best: dict[int, re.Match[str]] = {}
+    best = _third_column(lines)
     for layout, is_marked in _LAYOUTS:
         found = _labels(lines, layout, is_marked)
         if len(found) > max(len(best), to_beat):
@@ -106,6 +110,28 @@ def _with_colons(lines: list[Line]) -> list[Line]:
             start=time_of(match.groupdict().get("clock")) if start is None else start,
         )
     return lines
+
+
+def may_hide_speakers(lines: Sequence[Line]) -> bool:
+    """Whether a few lines of `start end Word ...` may have a speaker each, or none."""
+    firsts = [line.text.partition(" ")[0] for line in lines if line.in_columns]
+    return 0 < len(firsts) == len(lines) < 10 and all(
+        w.isalnum() and names.could_speak(w) for w in firsts
+    )
+
+
+def _third_column(lines: Sequence[Line]) -> dict[int, re.Match[str]]:
+    """In `start end speaker words`, the labels come back, or a sentence starts after each."""
+    found = {
+        at: m for at, line in enumerate(lines) if line.in_columns and (m := _FIELD.match(line.text))
+    }
+    labels = {match["name"] for match in found.values()}
+    if len(found) < 0.9 * len(lines) or not all(names.could_speak(name.title()) for name in labels):
+        return {}
+    recur = len(labels) < min(len(found), 3 + len(found) ** 0.5)
+    sentences = sum(match.string[match.end() :][:1].isupper() for match in found.values())
+    marked = all(map(names.NUMBERED.fullmatch, labels)) or all("\t" in m[0] for m in found.values())
+    return found if recur or marked or (found and sentences == len(found) > 1) else {}
 
 
 def _labels(
