@@ -8,20 +8,23 @@ import math
 import os
 import pickle
 import struct
+import tempfile
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future
-from contextlib import ExitStack
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 import msgspec
 
 from whosaid import files
+from whosaid.model.machine import cores
 from whosaid.model.problems import OutputError
 from whosaid.model.segments import Segment, Segments
+from whosaid.pipelines import pool, progress
 from whosaid.scoring import flow, listing
 from whosaid.scoring.aggregating import Totals
 from whosaid.scoring.batching import Address, Matched, Routed, route
@@ -123,20 +126,48 @@ class Folder:
             stream.writelines(data)
 
 
-def score(
-    pool: Executor,
+def size_up(bundles: Iterator[Bundle], limit: int) -> tuple[bool, Iterator[Bundle]]:
+    """Whether the bundles have more bytes than the limit, and the same bundles again."""
+    seen, size = [], 0
+    while size <= limit and (bundle := next(bundles, None)):
+        seen.append(bundle)
+        size += bundle.size
+    return size > limit, chain(seen, bundles)
+
+
+@contextmanager
+def scoring(
+    corpora: Sequence[Corpus], bundles: Iterable[Bundle], settings: Settings, workers: int | None
+) -> Iterator[Future[list[str]]]:
+    """Score in the background. The result names files for `staged_totals`, which last as long as
+    the context."""
+    workers = workers or min(cores(), 8)
+    with files.explained("the temporary folder", OutputError):
+        temporary = tempfile.TemporaryDirectory(prefix="whosaid-", ignore_cleanup_errors=True)
+    folder = Folder(Path(temporary.name), [corpus.name for corpus in corpora], settings, workers)
+    with (
+        temporary,
+        progress.shown() as show,
+        ThreadPoolExecutor(1) as background,
+        pool.started(workers, temporary.name) as processes,
+    ):
+        with pool.deaf_to_interrupts():
+            future = background.submit(_score, processes, folder, corpora, bundles, show)
+        yield future
+
+
+def _score(
+    processes: Executor,
     folder: Folder,
     corpora: Sequence[Corpus],
     bundles: Iterable[Bundle],
-    progress: Callable[[str], None],
+    show: Callable[[str], None],
 ) -> list[str]:
-    """Score the corpora's bundles. The files that it names hold totals, for `staged_totals`."""
-
     def each(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
-        """As `pool.map`, which would take all of the tasks into memory at once."""
+        """As `processes.map`, which would take all of the tasks into memory at once."""
         sent: deque[Future[Result]] = deque()
         for task in tasks:
-            sent.append(pool.submit(work, task))
+            sent.append(processes.submit(work, task))
             if len(sent) > 16 * folder.workers:
                 yield sent.popleft().result()
         yield from (future.result() for future in sent)
@@ -148,8 +179,8 @@ def score(
         return bundle
 
     for done in accumulate(each(folder.read, map(counted, bundles))):
-        progress(f"read {done:,} files")
-    progress("matching sessions")
+        show(f"read {done:,} files")
+    show("matching sessions")
     sides = [[(side, counts[side.corpus, side.number]) for side in c.sides()] for c in corpora]
     batches = list(each(folder.route, sides))
 
@@ -163,7 +194,7 @@ def score(
     names = []
     for name in each(folder.score, shares):
         names.append(name)
-        progress(f"scored {len(names):,} of {len(shares):,} batches")
+        show(f"scored {len(names):,} of {len(shares):,} batches")
     return names
 
 

@@ -1,17 +1,13 @@
 """Assembling a job's pipeline and running it."""
 
-import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import chain
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from whosaid import files
-from whosaid.model.machine import cores
-from whosaid.model.problems import InputError, OutputError, UsageError
-from whosaid.pipelines import clusters, local, pool, progress, quiet, runners
+from whosaid.model.problems import InputError, UsageError
+from whosaid.pipelines import clusters, local, quiet, runners
 from whosaid.pipelines.job import Job
 from whosaid.pipelines.runners import Runner
 from whosaid.results.run import Run
@@ -45,47 +41,28 @@ def execute(job: Job, run: Run, beam_options: Sequence[str], processes: int | No
 
 
 def _run_here(job: Job, run: Run, runner: Runner, processes: int | None) -> None:
-    bundles, first, size = _bundles(job.corpora), [], 0
-    while size <= SMALL_JOB_BYTES and (bundle := next(bundles, None)):
-        first.append(bundle)
-        size += bundle.size
-    if processes or size > SMALL_JOB_BYTES:
-        _run_on_pool(job, run, runner, chain(first, bundles), processes or min(cores(), 8))
-        return
-    quiet.import_beam()
-    import apache_beam as beam
+    """Beam's runner uses one core and holds all text in memory, so it gets only a small job whole.
 
-    from whosaid.transforms import ScoreCorpora
-
-    _check_output(job, run)
-    scored = beam.Create(first, reshuffle=False) | ScoreCorpora(job.settings)
-    assemble(scored, job, run, runner.options()).run().wait_until_finish()
-
-
-def _run_on_pool(job: Job, run: Run, runner: Runner, bundles: Iterable[Bundle], count: int) -> None:
-    """Beam's runner would use one core and hold all text in memory, so it only sums and commits."""
-    with files.explained("the temporary folder", OutputError):
-        temporary = tempfile.TemporaryDirectory(prefix="whosaid-", ignore_cleanup_errors=True)
-    names = [corpus.name for corpus in job.corpora]
-    folder = local.Folder(Path(temporary.name), names, job.settings, count)
-    with (
-        temporary,
-        progress.shown() as show,
-        ThreadPoolExecutor(1) as background,
-        pool.started(count, temporary.name) as workers,
-    ):
-        with pool.deaf_to_interrupts():
-            scoring = background.submit(local.score, workers, folder, job.corpora, bundles, show)
+    Of any other it sums and commits what the pool has scored.
+    """
+    is_large, bundles = local.size_up(_bundles(job.corpora), SMALL_JOB_BYTES)
+    with ExitStack() as stack:
+        scoring = None
+        if is_large or processes:
+            on_pool = local.scoring(job.corpora, bundles, job.settings, processes)
+            scoring = stack.enter_context(on_pool)
         quiet.import_beam()  # While the workers are busy.
         import apache_beam as beam
 
-        from whosaid.transforms import SumTotals
+        from whosaid.transforms import ScoreCorpora, SumTotals
 
         _check_output(job, run)
-        staged = beam.Create(scoring.result(), reshuffle=False)
-        show("storing")
-        scored = staged | "Load" >> beam.FlatMap(local.staged_totals) | SumTotals()
-        assemble(scored, job, run, runner.options()).run().wait_until_finish()
+        if scoring:
+            staged = beam.Create(scoring.result(), reshuffle=False)
+            totals = staged | "Load" >> beam.FlatMap(local.staged_totals) | SumTotals()
+        else:
+            totals = beam.Create(list(bundles), reshuffle=False) | ScoreCorpora(job.settings)
+        assemble(totals, job, run, runner.options()).run().wait_until_finish()
 
 
 def _run_elsewhere(job: Job, run: Run, runner: Runner) -> None:

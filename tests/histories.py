@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from whosaid.api.options import plan
 from whosaid.results import store
 from whosaid.results.run import Run
-from whosaid.scoring import flow
+from whosaid.scoring import flow, tabulating
 
 WORDS = 50
 """For each of a session's two speakers, so that one error is 1% of the session."""
@@ -55,7 +55,7 @@ class Nights:
                 self._file(reference), paths, {"normalizer": "basic", "corpus": corpus} | options
             )
             pairs = flow.paired(flow.gathered(planned, settings), settings)
-            scored += flow.tabulated(pairs, settings)
+            scored += tabulating.blocks(flow.totalled(pairs, settings), settings)
         store.write(self.url, run, run.stamped(scored, settings))
         if not finished:
             (self.folder / "results" / "corpora" / f"{run.id}.parquet").unlink()

@@ -2,10 +2,20 @@
 
 import argparse
 
-from whosaid.api.evaluate import score_corpus
+from whosaid.api.evaluate import Results, results_of, tabulated
+from whosaid.model.machine import cores
 from whosaid.pipelines.options import add_scoring_arguments, plan_from
 from whosaid.report.ranking import rankings
 from whosaid.report.terminal import print_json, print_problems, print_tables
+from whosaid.results.run import Run
+from whosaid.scoring import flow, listing
+from whosaid.scoring.aggregating import add_up_sides
+from whosaid.scoring.gathering import gather
+from whosaid.scoring.plan import Corpus
+from whosaid.settings import Settings
+
+SMALL_BYTES = 6_000_000
+"""Up to this much input, one process is as quick as several."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,10 +24,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    results = score_corpus(*plan_from(args))
+    results = _results(*plan_from(args))
     print_problems(results.rows("problems"))
     if args.json:
         print_json(results.rows("corpora"))
     else:
         print_tables(rankings(results))
     return int(results.failed)
+
+
+def _results(corpus: Corpus, settings: Settings) -> Results:
+    bundles = list(listing.bundles(corpus))
+    if cores() == 1 or sum(bundle.size for bundle in bundles) <= SMALL_BYTES:
+        pairs = flow.paired(map(gather, flow.matched(bundles, settings)), settings)
+        return results_of(pairs, settings)
+    from whosaid.pipelines import local
+
+    run = Run.start()
+    with local.scoring([corpus], bundles, settings, None) as scoring:
+        staged = (totals for name in scoring.result() for totals in local.staged_totals(name))
+        return tabulated(add_up_sides(staged), settings, run)

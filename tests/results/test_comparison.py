@@ -4,7 +4,7 @@ from histories import BROKEN, Nights, segments
 from whosaid.api.options import plan
 from whosaid.results import store
 from whosaid.results.run import Run
-from whosaid.scoring import flow
+from whosaid.scoring import flow, tabulating
 
 GOOD, BAD = [5, 6, 7, 8, 9, 10, 11, 12], [9, 12, 10, 15, 14, 12, 20, 16]
 
@@ -24,9 +24,9 @@ def test_on_ami_alpha_beats_bravo_by_meeting_but_not_by_group(data, cli, tmp_pat
     }
     options = {"normalizer": "basic", "metrics": ["cpwer"], "group_pattern": r"^[A-Z]+\d+"}
     corpus, settings = plan(data / "ami/ami-sdm_supervisions_test.jsonl.gz", systems, options)
-    rows = flow.tabulated(flow.paired(flow.gathered(corpus, settings), settings), settings)
+    totals = flow.totalled(flow.paired(flow.gathered(corpus, settings), settings), settings)
     run = Run.start()
-    store.write(str(tmp_path), run, run.stamped(rows, settings))
+    store.write(str(tmp_path), run, run.stamped(tabulating.blocks(totals, settings), settings))
 
     [by_group] = cli("compare", tmp_path, "--json").json["rankings"]
     [pair] = by_group["pairs"]
@@ -107,7 +107,9 @@ def test_a_named_system_comes_from_the_last_run_that_had_it(nights, cli):
 
 
 def test_scores_with_other_settings_are_refused_and_the_setting_is_named(nights, cli):
-    nights.add({"a": GOOD}, metrics="cpwer,der").add({"b": GOOD}, der_collar=0.25, metrics="cpwer,der")
+    nights.add({"a": GOOD}, metrics="cpwer,der").add(
+        {"b": GOOD}, der_collar=0.25, metrics="cpwer,der"
+    )
     outcome = cli("compare", nights.url, "a", "b", "--metric=der", "--json")
     assert (outcome.status, outcome.json["rankings"]) == (1, [])
     assert "a@n1 and b@n2 differ in der_collar (0, then 0.25)" in outcome.err

@@ -11,9 +11,9 @@ from whosaid.report.terminal import summarize
 from whosaid.results import tables
 from whosaid.results.run import Run
 from whosaid.results.schema import Row
-from whosaid.scoring import flow
+from whosaid.scoring import flow, tabulating
+from whosaid.scoring.aggregating import Totals
 from whosaid.scoring.counting import Pair
-from whosaid.scoring.plan import Corpus
 from whosaid.settings import Settings
 
 
@@ -43,18 +43,19 @@ def evaluate(reference: object, hypotheses: object, **options: Unpack[Options]) 
     [{'system': 'alpha', 'cp_errors': 1, 'ref_words': 3}]
     """
     corpus, settings = plan(reference, hypotheses, options)
-    results = score_corpus(corpus, settings)
+    results = results_of(flow.paired(flow.gathered(corpus, settings), settings), settings)
     warn(results.rows("problems"))
     return results
 
 
-def score_corpus(corpus: Corpus, settings: Settings) -> Results:
-    return results_of(flow.paired(flow.gathered(corpus, settings), settings), settings)
-
-
 def results_of(pairs: Iterable[Pair], settings: Settings) -> Results:
     run = Run.start()
-    results = Results.of(run.stamped(flow.tabulated(pairs, settings), settings))
+    return tabulated(flow.totalled(pairs, settings), settings, run)
+
+
+def tabulated(totals: Iterable[Totals], settings: Settings, run: Run) -> Results:
+    """One corpus's tables. An error in its reference is raised."""
+    results = Results.of(run.stamped(tabulating.blocks(totals, settings), settings))
     raise_first_error(row for row in results.each_row("problems") if row["system"] is None)
     return results
 

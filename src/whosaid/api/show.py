@@ -11,7 +11,7 @@ from whosaid.metrics.alignment.scope import align
 from whosaid.model.problems import UsageError, unknown
 from whosaid.report.alignment.view import View, view_of
 from whosaid.results.schema import Row
-from whosaid.scoring import flow
+from whosaid.scoring import flow, listing
 from whosaid.scoring.batching import Matched
 from whosaid.scoring.gathering import gather
 from whosaid.scoring.plan import Corpus
@@ -57,7 +57,8 @@ def look_into(
     if len(corpus.systems) > 2:
         raise UsageError(f"show takes one hypothesis or two, not {len(corpus.systems)}")
     settings = replace(settings, metrics=("cpwer", "breakdown"))
-    batches = flow.matched(corpus, settings, least_batches=sys.maxsize)  # One for each session.
+    # An alignment is of one session, so each gets a batch to itself.
+    batches = flow.matched(listing.bundles(corpus), settings, least_batches=sys.maxsize)
     if session is not None:
         batches = _of_session(batches, session)
     pairs = list(flow.paired(map(gather, batches), settings))

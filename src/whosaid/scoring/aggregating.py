@@ -113,6 +113,14 @@ def add_up(parts: Iterable[Totals]) -> Totals:
     )
 
 
+def add_up_sides(parts: Iterable[Totals]) -> list[Totals]:
+    """Each side's sum, of totals that are of one corpus."""
+    sides: dict[int, list[Totals]] = {}
+    for totals in parts:
+        sides.setdefault(totals.side.number, []).append(totals)
+    return list(map(add_up, sides.values()))
+
+
 def _exact_sum(values: Sequence[float]) -> Fraction:
     total = Fraction()
     rest = list(values)

@@ -8,24 +8,24 @@ what lies between them.
 
 from collections.abc import Iterable, Iterator
 
-from whosaid.results.schema import Block
-from whosaid.scoring import listing, tabulating
-from whosaid.scoring.aggregating import Totals, add_up, totals_of
+from whosaid.scoring import listing
+from whosaid.scoring.aggregating import Totals, add_up_sides, totals_of
 from whosaid.scoring.batching import Matched, route
 from whosaid.scoring.concatenating import concatenate
 from whosaid.scoring.counting import Pair, join, score
 from whosaid.scoring.gathering import Transcripts, gather
+from whosaid.scoring.listing import Bundle
 from whosaid.scoring.normalizing import normalize
 from whosaid.scoring.plan import Corpus
 from whosaid.settings import Settings
 
 
-def matched(corpus: Corpus, settings: Settings, least_batches: int = 1) -> list[Matched]:
-    """Every side of every batch, in the order that `join` needs."""
-    sides = corpus.sides()
-    read: list[list[listing.Parsed]] = [[] for _ in sides]
-    for bundle in listing.bundles(corpus):
-        read[bundle.side.number].append(listing.read(bundle))
+def matched(bundles: Iterable[Bundle], settings: Settings, least_batches: int = 1) -> list[Matched]:
+    """From one corpus's bundles, every side of every batch, in the order that `join` needs."""
+    read: dict[int, list[listing.Parsed]] = {}
+    for bundle in bundles:
+        read.setdefault(bundle.side.number, []).append(listing.read(bundle))
+    sides = [parsed[0].contents.side for parsed in read.values()]
     found = []
     for routed in route(
         sides, lambda side: [one.contents for one in read[side.number]], settings, least_batches
@@ -36,7 +36,7 @@ def matched(corpus: Corpus, settings: Settings, least_batches: int = 1) -> list[
 
 
 def gathered(corpus: Corpus, settings: Settings) -> Iterator[Transcripts]:
-    return map(gather, matched(corpus, settings))
+    return map(gather, matched(listing.bundles(corpus), settings))
 
 
 def paired(transcripts: Iterable[Transcripts], settings: Settings) -> Iterator[Pair]:
@@ -45,12 +45,4 @@ def paired(transcripts: Iterable[Transcripts], settings: Settings) -> Iterator[P
 
 def totalled(pairs: Iterable[Pair], settings: Settings, staging: str | None = None) -> list[Totals]:
     """Each side's totals over the pairs, which are of one corpus."""
-    sides: dict[int, list[Totals]] = {}
-    for pair in pairs:
-        totals = totals_of(score(pair, settings), staging)
-        sides.setdefault(totals.side.number, []).append(totals)
-    return list(map(add_up, sides.values()))
-
-
-def tabulated(pairs: Iterable[Pair], settings: Settings) -> Iterator[Block]:
-    return tabulating.blocks(totalled(pairs, settings), settings)
+    return add_up_sides(totals_of(score(pair, settings), staging) for pair in pairs)
