@@ -30,14 +30,43 @@ def imports(path):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-def test_imports_run_from_pipelines_to_transforms_to_the_library():
+LAYERS = [
+    "__main__",
+    "pipelines",
+    "transforms",
+    "",  # The package's own `__init__`.
+    "api",
+    "report scoring corpora",
+    "results",
+    "settings",
+    "metrics text formats",
+    "files",
+    "model __version__",
+]
+"""Each line may import only from the lines under it."""
+DEPTH = {name: at for at, line in enumerate(LAYERS) for name in line.split(" ")}
+
+
+def layer(module):
+    return (module + ".").split(".")[1]
+
+
+def test_each_layer_imports_only_from_those_under_it():
     for name, path in MODULES.items():
-        if name.startswith("whosaid.pipelines"):
-            continue
-        banned = ("whosaid.pipelines",)
-        if not name.startswith("whosaid.transforms"):
-            banned += ("whosaid.transforms", "apache_beam")
-        assert not [found for found in imports(path) if found.startswith(banned)], name
+        own = layer(name)
+        for found in imports(path):
+            if found.split(".")[0] == "whosaid" and layer(found) != own:
+                assert DEPTH[layer(found)] > DEPTH[own], f"{name} imports {found}"
+            if found.startswith("apache_beam"):
+                assert own in ("pipelines", "transforms"), f"{name} imports Beam"
+
+
+def test_the_stages_start_no_process_and_keep_no_global():
+    for name, path in MODULES.items():
+        if layer(name) == "scoring":
+            assert not any(isinstance(n, ast.Global) for n in ast.walk(ast.parse(path.read_text())))
+            banned = ("multiprocessing", "concurrent", "subprocess")
+            assert not [found for found in imports(path) if found.startswith(banned)], name
 
 
 @pytest.mark.parametrize(

@@ -49,12 +49,11 @@ def match(parsed: PCollection[Parsed], settings: Settings) -> PCollection[Matche
         | "ByBundle" >> beam.CoGroupByKey()
         | "Deliver" >> beam.FlatMap(_deliver)
     )
-    matched: PCollection[Matched] = (
+    return (
         (routed | beam.Map(_by_batch), deliveries)
         | "ByBatch" >> beam.CoGroupByKey()
         | "Fill" >> beam.FlatMap(_fill)
     )
-    return matched
 
 
 def _contents_by_corpus(parsed: Parsed) -> tuple[str, Contents]:

@@ -32,10 +32,9 @@ class ListInputs(Transform):
     corpora: Sequence[Corpus]
 
     def expand(self, pipeline: PBegin) -> PCollection[Bundle]:
-        bundles: PCollection[Bundle] = (
+        return (
             pipeline | beam.Create(self.corpora) | "List" >> beam.FlatMap(_list) | beam.Reshuffle()
         )
-        return bundles
 
 
 @dataclass(eq=False)

@@ -1,12 +1,15 @@
+import pickle
+import random
 import subprocess
 import sys
 from types import SimpleNamespace
 
 import jiwer
 import pytest
-from transcripts import row, write
+from transcripts import figures, row, write
 
 import whosaid
+from whosaid.api import cpwer_of_dicts
 
 REFERENCE = {"A": "did it ship", "B": "this morning"}
 
@@ -101,3 +104,68 @@ def test_a_failed_job_whose_values_are_all_text_is_not_a_dict_of_speakers():
 def test_output_with_diarization_off_says_so():
     with pytest.warns(UserWarning, match="3 of 3 words .* have no speaker label"):
         whosaid.cpwer(REFERENCE, [row(None, "did it ship")])
+
+
+def everything(score):
+    counts = "errors ref_words hyp_words substitutions deletions insertions speaker_count_error"
+    found = {name: getattr(score, name) for name in (*counts.split(), "signature", "mapping")}
+    return found | {"by session": {id: one.errors for id, one in score.sessions.items()}}
+
+
+def random_dict(rng, labels, words):
+    vocabulary = ["yeah", "OK", "okay,", "um", "2", "two", "it's", "straightforwardnesses", "é"]
+    return {
+        label: rng.choice([" ", "  ", "\n"]).join(rng.choices(vocabulary, k=rng.randint(0, words)))
+        for label in rng.sample(labels, rng.randint(1, 4))
+    }
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("seed", range(90))
+def test_the_shortcut_for_dicts_gives_what_every_stage_gives(seed, monkeypatch):
+    rng = random.Random(seed)
+    words, ids = rng.choice([1, 4, 30, 700]), range(rng.choice([1, 1, 3, 40]))
+    labels = ["A", "B", "C", 0, 1, *[None, "", "1", " A", "?"][: rng.choice([0, 0, 5])]]
+    sides = [{id: random_dict(rng, labels, words) for id in ids} for _ in range(2)]
+    sides = [side[0] for side in sides] if len(ids) == 1 else sides
+    options = {"normalizer": rng.choice(["none", "english"]), "unit": rng.choice(["word", "char"])}
+    quick = whosaid.cpwer(*sides, **options)
+    monkeypatch.setattr(cpwer_of_dicts, "score", lambda *_: None)
+    whole = whosaid.cpwer(*sides, **options)
+    assert everything(quick) == everything(whole)
+    assert quick.errors == figures(*sides, metrics="cpwer", **options)["cp_errors"]
+    if words < 100:
+        assert quick.alignments == whole.alignments
+
+
+@pytest.mark.parametrize("options", [{}, {"unit": "word"}, {"corpus": "calls"}])
+def test_an_option_at_its_default_changes_nothing(options):
+    score = whosaid.cpwer({"ID": "did it ship", 7: "yes"}, {0: "yes", 1: "did it ship"}, **options)
+    assert (score.errors, score.mapping) == (0, {7: 0, "ID": 1})
+
+
+def test_other_metrics_are_refused_and_not_ignored():
+    with pytest.raises(whosaid.WhosaidError, match="give metrics to evaluate"):
+        whosaid.cpwer(REFERENCE, REFERENCE, metrics=["tcpwer"])
+
+
+def test_too_many_speakers_are_refused_in_dicts_too():
+    crowd = {f"P{number}": "yes" for number in range(1001)}
+    with pytest.raises(whosaid.WhosaidError, match="over 1,000 speakers"):
+        whosaid.cpwer(crowd, REFERENCE)
+
+
+@pytest.mark.parametrize("as_rows", [False, True])
+def test_each_speakers_alignment_is_jiwers_own(as_rows):
+    sides = REFERENCE | {"C": "bye"}, {"1": "This evening", "2": "did it really ship"}
+    if as_rows:
+        sides = [[row(*item) for item in side.items()] for side in sides]
+    score = pickle.loads(pickle.dumps(whosaid.cpwer(*sides)))
+    assert score.alignments == {
+        "A": jiwer.process_words("did it ship", "did it really ship"),
+        "B": jiwer.process_words("this morning", "this evening"),
+        "C": jiwer.process_words("bye", ""),
+    }
+    for kind in ("substitutions", "deletions", "insertions"):
+        assert sum(getattr(one, kind) for one in score.alignments.values()) == getattr(score, kind)
+    assert "evening" in jiwer.visualize_alignment(score.alignments["B"])

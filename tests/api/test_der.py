@@ -1,7 +1,8 @@
 import math
+import random
 
 import pytest
-from transcripts import figures, row
+from transcripts import evaluate, figures, row
 
 import whosaid
 
@@ -32,3 +33,26 @@ def test_an_empty_side_is_all_missed_or_has_no_rate():
 def test_bad_turns_name_their_side(turns):
     with pytest.raises(whosaid.WhosaidError, match="hypothesis"):
         whosaid.der(REFERENCE, turns)
+
+
+def test_an_end_before_its_start_is_repaired_as_in_a_file():
+    with pytest.warns(UserWarning, match="hypothesis: segment 1 ends before it starts"):
+        assert whosaid.der([("A", 1, 2)], [(1, 2, 1)]).rate == 0
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("seed", range(40))
+def test_unsorted_reversed_and_tied_turns_score_as_segments_do(seed):
+    rng = random.Random(seed)
+    sides = [
+        [(rng.choice(labels), rng.randrange(6), rng.randrange(6)) for _ in range(5)]
+        for labels in (["A", "B", "C"], [1, "1", 2, 3])
+    ]
+    if seed % 2:
+        sides = [[(str(who), *sorted(times)) for who, *times in side] for side in sides]
+    rows = ([row(who, "", *times) for who, *times in side] for side in sides)
+    results, score = evaluate(*rows, metrics="der"), whosaid.der(*sides)
+    assert score.errors == results.rows("corpora")[0]["der_errors"]
+    mapped = {r["ref_speaker"]: r["hyp_speaker"] for r in results.rows("speakers")}
+    mapped.pop(None, None)
+    assert {who: label and str(label) for who, label in score.mapping.items()} == mapped

@@ -57,3 +57,24 @@ def test_results_inside_an_input_folder_are_not_scored(cli, job, tmp_path):
     (tmp_path / "out/merged.json").write_bytes((tmp_path / "merged.json").read_bytes())
     assert [cli("run", path).status for _ in range(2)] == [0, 0]
     assert pq.read_table(tmp_path / "out/results/corpora")["cp_errors"].to_pylist() == [4] * 4
+
+
+@pytest.mark.parametrize("options", [[], ["--workers", 2]])
+def test_a_corpus_has_its_own_settings_and_the_mean_says_that_they_differ(cli, tmp_path, options):
+    write(tmp_path / "ref.json", [row("A", "Hello there", 0, 1)])
+    write(tmp_path / "hyp.json", [row("1", "hello there", 0, 1)])
+    corpora = {"plain": "", "chars": 'unit = "char"', "challenge": 'protocol = "chime6"'}
+    body = "".join(f'[corpora.{k}]\nreference = "ref.json"\n{v}\n' for k, v in corpora.items())
+    path = write(tmp_path / "job.toml", f'normalizer = "none"\n{body}[systems]\na = "hyp.json"\n')
+    done = cli("run", path, *options)
+    stored = {r["corpus"]: r for r in pq.read_table(tmp_path / "results/corpora").to_pylist()}
+    assert {name: r["cpwer"] for name, r in stored.items()} == {
+        "plain": 0.5,
+        "chars": 0.1,
+        "challenge": 0,
+    }
+    assert (stored["challenge"]["protocol"], stored["challenge"]["der"]) == ("chime6", 0)
+    assert json.loads(stored["chars"]["settings"])["unit"] == "char"
+    assert all(f"signature: {r['signature']}" in done.out for r in stored.values())
+    assert "(they differ in normalizer and unit)" in done.out
+    assert "(they differ in normalizer and unit)" in cli("compare", tmp_path / "results").out

@@ -1,5 +1,8 @@
 import pytest
+from runners.harness import comparable
 from transcripts import row, write
+
+from whosaid.pipelines.commands import score
 
 from whosaid.results.schema import TABLES
 
@@ -76,3 +79,15 @@ def test_names_cannot_act_on_the_terminal(cli, folder):
     assert "\x1b" not in done.out + done.err
     assert r"\x1b[31m" in done.out
     assert r"\x1b[2J" in done.err
+
+
+def test_large_input_is_scored_on_the_pool_to_the_same_rows(cli, root, monkeypatch):
+    manifests = root / "manifests"
+    paths = manifests / "references/ami-like.jsonl", *manifests.glob("systems/*/ami-like*"), "gone"
+    alone = cli("score", *paths, "--json")
+    monkeypatch.setattr(score, "SMALL_BYTES", 0)
+    monkeypatch.setattr(score, "cores", lambda: 2)
+    monkeypatch.delattr(score, "results_of")
+    pooled = cli("score", *paths, "--json")
+    assert (pooled.status, pooled.err) == (alone.status, alone.err)
+    assert comparable(pooled.json) == comparable(alone.json)

@@ -36,3 +36,17 @@ def test_todays_run_continues_it_with_the_same_digests(cli, root, tmp_path):
     assert len(store.finished(corpora)) == 2
     keys = ["corpus", "system", "reference_digest", "hypothesis_digest"]
     assert corpora.group_by(keys).aggregate([([], "count_all")])["count_all"].to_pylist() == [2] * 9
+
+
+@pytest.mark.parametrize(("setting", "goes_on"), [("der_collar = 0.25", True), ('unit = "char"', False)])
+def test_only_a_setting_that_can_change_cpwer_ends_its_trend(cli, root, tmp_path, setting, goes_on):
+    output = shutil.copytree(STORED, tmp_path / "results")
+    for name in ("references", "systems"):
+        (tmp_path / name).symlink_to(root / "manifests" / name)
+    (tmp_path / "job.toml").write_text(f"{setting}\n{(root / 'manifests/job.toml').read_text()}")
+    assert cli("run", tmp_path / "job.toml", "--output", output).status == 0
+    verdict = cli("check", output, "--json").json
+    assert verdict["passed"] == goes_on
+    assert sum(one["metric"] == "cpwer" for one in verdict["measures"]) == 9 * goes_on
+    assert cli("report", output, "--output", tmp_path / "page.html").status == 0
+    assert ("not comparable" in (tmp_path / "page.html").read_text()) != goes_on

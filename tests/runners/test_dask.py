@@ -42,6 +42,7 @@ def test_the_tables_equal_the_local_runs(cluster, tmp_path, cli, monkeypatch):
     status, err = whosaid(*run, "dask", *cluster[0])
     assert (status, err) == (0, local.err.replace("run local", "run dask"))
     assert tables("results", "dask") == tables("results", "local")
+    assert not list(tmp_path.glob("results/.scratch/*"))
     runners = store.read("results", "runs")["runner"].to_pylist()
     assert runners == ["FnApiRunner", "DaskRunner"]
 

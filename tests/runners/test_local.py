@@ -42,7 +42,7 @@ def test_a_run_opens_no_port_says_one_line_and_leaves_nothing(tmp_path):
         _, err = process.communicate(timeout=60)
         assert (process.returncode, err) == (0, f"Stored run night in {tmp_path}/results\n")
         assert not group_is_alive(process)
-    assert not list(tmp_path.glob("beam*"))
+    assert not [*tmp_path.glob("beam*"), *tmp_path.glob("whosaid-*")]
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -66,8 +66,22 @@ def test_a_killed_worker_gives_one_line(tmp_path):
 
 def test_busy_workers_end_with_a_killed_run(tmp_path):
     with held_run(tmp_path, workers=2) as (process, _):
+        assert list(tmp_path.glob("whosaid-*/parts*"))
         process.kill()
         assert wait_for(lambda: not group_is_alive(process), seconds=30)
+    assert not list(tmp_path.glob("whosaid-*"))  # It held the transcripts.
+
+
+def test_a_full_temporary_folder_gives_one_line_and_stores_nothing(tmp_path):
+    job = write_job(tmp_path, sessions=50)
+    script = (
+        "import resource, sys; from whosaid.pipelines.cli import main;"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)); sys.exit(main(sys.argv[1:]))"
+    )
+    with running("-B", "-c", script, "run", job, "--workers", 2, TMPDIR=tmp_path) as process:
+        _, err = process.communicate(timeout=60)
+    assert (process.returncode, err) == (1, f"whosaid: error: {tmp_path}: File too large\n")
+    assert not [*tmp_path.glob("results/corpora"), *tmp_path.glob("whosaid-*")]
 
 
 @pytest.mark.parametrize("flag", ["--runner=DirectRunner", "--job_name=nightly"])
@@ -77,12 +91,21 @@ def test_the_direct_runner_and_no_runner_download_nothing(tmp_path, flag):
     assert store.read(f"{tmp_path}/results", "runs")["runner"].to_pylist() == ["FnApiRunner"]
 
 
-@pytest.mark.parametrize("flag", ["--direct_runner_bundle_repeat=1", "--direct_num_workers=3"])
-def test_steps_may_run_twice_or_side_by_side(tmp_path, cli, flag):
+@pytest.mark.parametrize(
+    "options",
+    [
+        "-- --direct_runner_bundle_repeat=1",
+        "--workers 2 -- --direct_runner_bundle_repeat=1",
+        "-- --direct_num_workers=3",
+        "-- --direct_num_workers=3 --direct_runner_bundle_repeat=1",
+    ],
+)
+def test_steps_may_run_twice_or_side_by_side(tmp_path, cli, options):
     job = write_job(tmp_path, sessions=5)
     assert cli("run", job, "--run-id", "plain").status == 0
-    assert cli("run", job, "--run-id", "other", "--", flag).status == 0
+    assert cli("run", job, "--run-id", "other", *options.split()).status == 0
     assert tables(tmp_path / "results", "other") == tables(tmp_path / "results", "plain")
+    assert not list(tmp_path.glob("results/.scratch/*"))
 
 
 @pytest.mark.parametrize("blocked", ["results", "results/sessions"])

@@ -35,7 +35,7 @@ def count(comparison: Comparison) -> Tally:
         by_stream={"cp_attribution_errors": ByStream(lost, gained)},
         roster=rows,
         slices=slices(comparison),
-        warnings=[(at, "no_order", _NO_ORDER) for at in lacks_order(comparison).nonzero()[0]],
+        warnings=[(int(at), "no_order", _NO_ORDER) for at in lacks_order(comparison).nonzero()[0]],
     )
 
 
@@ -52,4 +52,5 @@ METRIC = Metric(
     session_counts=dict.fromkeys(
         ("cp_recognition_errors", "merged_speakers", "split_speakers", "phantom_speakers"), int
     ),
+    needs_speakers=True,
 )

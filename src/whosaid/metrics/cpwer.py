@@ -55,4 +55,5 @@ METRIC = Metric(
         {"wrong words": "cp_recognition_errors", "wrong speaker": "cp_attribution_errors"},
         {"substituted": "cp_substitutions", "deleted": "cp_deletions", "inserted": "cp_insertions"},
     ],
+    needs_speakers=True,
 )

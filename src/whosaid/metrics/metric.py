@@ -63,6 +63,10 @@ class Metric:
     words: bool = True
     times: bool = False
     """What it needs of both transcripts."""
+    needs_order: bool = False
+    """Whether it needs the order in which different speakers spoke."""
+    needs_speakers: bool = False
+    """Whether it means nothing for a system with speakers against a reference without."""
     speech: bool = False
     """Whether it looks at who speaks when, in `Streams.speech`."""
 

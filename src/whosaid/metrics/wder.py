@@ -27,4 +27,5 @@ METRIC = Metric(
     count,
     rate=("wder_errors", "wder_words"),
     session_counts={"wder_errors": int, "wder_words": int},
+    needs_order=True,
 )

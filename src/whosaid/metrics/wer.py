@@ -9,4 +9,6 @@ def count(comparison: Comparison) -> Tally:
     return Tally({"wer_errors": list(map(distance, *comparison.session_strings()))})
 
 
-METRIC = Metric("WER", count, ("wer_errors", "ref_words"), session_counts={"wer_errors": int})
+METRIC = Metric(
+    "WER", count, ("wer_errors", "ref_words"), session_counts={"wer_errors": int}, needs_order=True
+)

@@ -58,7 +58,9 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
     [7, 8, 2, 3, 4]
     """
     bounds = bounds_of(sizes)
-    return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(sizes)
+    positions: Ints = (starts - bounds[:-1]).repeat(sizes)
+    positions += np.arange(len(positions))
+    return positions
 
 
 def keyed(owner: Ints, values: ArrayLike) -> NDArray[np.complex128]:

@@ -1,5 +1,6 @@
 """The roster and the slices as tables for people."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
@@ -21,9 +22,17 @@ def roster_lines(results: Results, limit: int = 3) -> list[Table]:
     'Gus is merged into Ann (label 1)'
     """
     # The ranking already says that a session is missing, and with it all of its speakers.
-    place = itemgetter("corpus", "system", "session")
-    missing = {place(r) for r in results.each_row("problems") if r["kind"] == "missing_session"}
-    roster = (row for row in results.each_row("roster") if place(row) not in missing)
+    missing: dict[tuple[str, str], set[str]] = {}
+    for row in results.each_row("problems"):
+        if row["kind"] == "missing_session":
+            missing.setdefault((row["corpus"], row["system"]), set()).add(
+                sys.intern(row["session"])
+            )
+    roster = (
+        row
+        for row in results.each_row("roster")
+        if not missing or row["session"] not in missing.get((row["corpus"], row["system"]), ())
+    )
     tables = []
     for corpus, rows in groupby(roster, itemgetter("corpus")):
         lines, notes = [], []

@@ -7,11 +7,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from whosaid.metrics import METRICS
 from whosaid.model import limits
 from whosaid.model.problems import InputError, Problem
-from whosaid.model.ragged import Ints
 from whosaid.model.speech import Regions
 from whosaid.scoring import matching
 from whosaid.scoring.listing import Contents
@@ -24,6 +24,9 @@ from whosaid.settings import Settings
 
 BATCH_CHARACTERS = 300_000
 """Of the reference: enough to make a batch's fixed costs small, and few enough to stay in cache."""
+
+Places = NDArray[np.int32]
+"""A row for each part that is scored, by session: the session's number, then its `Address`."""
 
 
 @dataclass(frozen=True)
@@ -122,7 +125,7 @@ def route(
     numbers = {id: number for number, id in enumerate(sessions)}
     yield Routed(head.adding([*reference.remarks, *_left_out(first, sessions, regions)]))
 
-    matched: list[tuple[Side, Support, Ints]] = []
+    matched: list[tuple[Side, Support, Places]] = []
     for side in systems:
         head, found = _match(side, contents_of(side), reference, numbers)
         yield Routed(head)
@@ -131,7 +134,7 @@ def route(
     places = _places(contents, reference.routes, numbers)
     cuts = cuts_of(_weights(contents, places), least_batches)
 
-    def batches(whole: Batch, places: Ints) -> Iterator[Routed]:
+    def batches(whole: Batch, places: Places) -> Iterator[Routed]:
         edges = places[:, 0].searchsorted(cuts).tolist()
         for number, (a, b) in enumerate(pairwise(cuts)):
             addresses: list[list[Address]] = [[] for _ in range(a, b)]
@@ -170,7 +173,7 @@ def _match(
     contents: Sequence[Contents],
     reference: matching.Reference,
     numbers: Mapping[str, int],
-) -> tuple[Batch, list[tuple[Side, Support, Ints]]]:
+) -> tuple[Batch, list[tuple[Side, Support, Places]]]:
     """A system's problems and, unless it has failed, what it supports and where its parts are."""
     head = _opening(side, contents)
     if head.failed:
@@ -185,8 +188,7 @@ def _match(
 
 def _places(
     contents: Sequence[Contents], routes: matching.Routes, numbers: Mapping[str, int]
-) -> Ints:
-    """A row for each part that is scored, by session: the session's number, then its address."""
+) -> Places:
     rows: list[int] = []
     for one in contents:
         ids = ((file.file, id) for file in one.files for id in file.parts)
@@ -197,7 +199,7 @@ def _places(
     return places[np.lexsort(places.T[::-1])]
 
 
-def _weights(contents: Sequence[Contents], places: Ints) -> list[float]:
+def _weights(contents: Sequence[Contents], places: Places) -> list[float]:
     """The work of scoring each session."""
     weights = {one.number: one.weights for one in contents}
     of_parts = [weights[bundle][position] for _, bundle, position in places.tolist()]

@@ -126,7 +126,7 @@ def _digests(spoken: Transcripts) -> Iterator[bytes]:
     speakers = [segment.speaker or "-" for segment in segments]
     starts = _microseconds([segment.start for segment in segments])
     ends = _microseconds([segment.end for segment in segments])
-    has_word_times, no_time = any([s.word_times for s in segments]), _microseconds([None])
+    has_word_times, no_time = any(map(attrgetter("word_times"), segments)), _microseconds([None])
     for (a, b), regions in zip(spans_of(spoken.bounds), spoken.batch.regions, strict=True):
         content = _single_spaced(" ¶ ".join(speakers[a:b] + spoken.texts[a:b]))
         digest = hashlib.sha256(content.encode(errors="surrogatepass"))

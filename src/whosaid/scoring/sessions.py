@@ -7,7 +7,7 @@ from whosaid.model.problems import Problem
 from whosaid.model.segments import Segment
 from whosaid.scoring import gathering, holdings, ids, reading, strays
 from whosaid.scoring.plan import Source
-from whosaid.speech import Speech
+from whosaid.model.speech import Speech
 
 
 class Understood(NamedTuple):

@@ -11,8 +11,8 @@ from whosaid.scoring.holdings import Holding, Sessions, speakers_of_files
 from whosaid.scoring.summaries import Order, PartSummary
 from whosaid.settings import Settings
 
-NEED_ORDER = ("wer", "wder")
-NEED_SPEAKERS = ("cpwer", "breakdown")
+NEED_ORDER = [name for name, metric in METRICS.items() if metric.needs_order]
+NEED_SPEAKERS = [name for name, metric in METRICS.items() if metric.needs_speakers]
 
 FAR_APART = 2.5
 """Sides whose lengths differ by this factor can hardly be the same speech."""
