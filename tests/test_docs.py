@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 
 def console(page):
     """The commands of a page's `console` blocks, and all that they are shown to print."""
@@ -44,8 +46,9 @@ def test_cpwer_or_der_shows_what_its_commands_print(root, data, tmp_path):
         assert published in "\n".join(shown)
 
 
-def test_the_readme_shows_what_its_commands_print(root, tmp_path):
-    commands, shown = console(root / "README.md")
+@pytest.mark.parametrize("page", ["README.md", "docs/formats.md"])
+def test_a_page_shows_what_its_commands_print(root, tmp_path, page):
+    commands, shown = console(root / page)
     assert commands
     assert run(commands, root, tmp_path) == shown
 

@@ -211,7 +211,11 @@ def azure_fast(turns):
 def speechmatics(turns):
     results = [
         {"type": "punctuation" if s is None else "word", "start_time": s, "end_time": e}
-        | {"alternatives": [{"content": w, "speaker": f"S{t.speaker + 1}"}]}
+        | {
+            "alternatives": [
+                {"content": w, "confidence": 1, "language": "en", "speaker": f"S{t.speaker + 1}"}
+            ]
+        }
         for t, w, s, e in _pieces(turns)
     ]
     return {"format": "2.9", "job": {"id": "job"}, "results": results}

@@ -125,3 +125,59 @@ def test_arrow_tables_and_pandas_frames_are_rows():
 def test_anything_else_is_an_error_that_says_what_it_is(transcript):
     with pytest.raises(InputError, match=r"^hypothesis: (is|holds) a "):
         read(transcript)
+
+
+def test_a_polars_frame_is_rows():
+    polars = pytest.importorskip("polars")
+    assert read(polars.DataFrame(REFERENCE)) == read(REFERENCE)
+
+
+def test_a_pandas_index_may_hold_the_session():
+    pandas = pytest.importorskip("pandas")
+    assert read(pandas.DataFrame(REFERENCE).set_index("session_id")) == read(REFERENCE)
+
+
+def test_pyannotes_annotation_is_turns_without_words():
+    core = pytest.importorskip("pyannote.core")
+    annotation = core.Annotation(uri="call")
+    for turn in TURNS:
+        annotation[core.Segment(turn.start, turn.end)] = turn.name
+    expected = [(s.session, s.speaker, s.start, s.end, None) for s in read(REFERENCE)]
+    assert [(s.session, s.speaker, s.start, s.end, s.text) for s in read(annotation)] == expected
+
+
+@pytest.mark.parametrize("kind", ["stm", "rttm", "seglst"])
+def test_meetevals_objects_read_as_their_files_do(kind):
+    io = pytest.importorskip("meeteval.io")
+    loaded = {"stm": io.STM, "rttm": io.RTTM, "seglst": io.SegLST}[kind].parse(
+        samples.sample(kind).decode().replace("<o,f0,male> ", "")
+    )
+    expected, _ = samples.read(samples.sample(kind))
+    assert [(s.session, s.speaker, s.start, s.end, s.text) for s in read(loaded)] == [
+        (s.session, s.speaker, s.start, s.end, s.text) for s in expected
+    ]
+
+
+def test_speechmatics_dataclasses_are_its_response():
+    batch = pytest.importorskip("speechmatics.batch")
+    reply = samples.speechmatics(TURNS)
+    about = {"created_at": "2026-03-02", "data_name": "call.wav", "type": "transcription"}
+    reply |= {"job": about | {"id": "job"}, "metadata": about}
+    assert read(batch.Transcript.from_dict(reply)) == samples.read(reply)[0]
+
+
+@pytest.mark.parametrize("kind", ["sentences", "paragraphs"])
+def test_assemblyais_sentences_and_paragraphs_have_their_words_speakers(kind):
+    types = pytest.importorskip("assemblyai.types")
+    reply = samples.assemblyai(TURNS)
+    items = [item | {"speaker": None} for item in reply["utterances"]]
+    body = {kind: items, "confidence": 0.9, "audio_duration": 14}
+    response = getattr(types, f"{kind.title()}Response")(**body)
+    assert read(body) == read(response) == read(getattr(response, kind)) == read(reply)
+
+
+def test_initials_are_a_speaker_and_names_of_audio_files_are_not():
+    assert [segment.speaker for segment in read({"ID": "hi", "B": "yes"})] == ["ID", "B"]
+    assert [(s.session, s.speaker) for s in read({"a.wav": "hi", "b.wav": "yes"})] == [
+        *(("a", None), ("b", None))
+    ]

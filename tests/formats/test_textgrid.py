@@ -1,5 +1,6 @@
 import pytest
 from formats.samples import read, said, sample
+from transcripts import figures, write
 
 from whosaid.model.problems import InputError
 
@@ -37,3 +38,41 @@ def test_a_file_named_after_its_only_tier_is_part_of_a_session(name, session):
 def test_a_file_that_is_cut_off_is_an_error(cut):
     with pytest.raises(InputError, match=r":\d+: the TextGrid is cut off"):
         read(sample("textgrid")[:-cut])
+
+
+def grid(**tiers):
+    """Each tier is a list of (start, end, text)."""
+    body = "".join(
+        f'"IntervalTier"\n"{name}"\n0\n9\n{len(items)}\n'
+        + "".join(f'{start}\n{end}\n"{text}"\n' for start, end, text in items)
+        for name, items in tiers.items()
+    )
+    return (
+        f'File type = "ooTextFile"\nObject class = "TextGrid"\n0\n9\n<exists>\n{len(tiers)}\n{body}'
+    )
+
+
+ANA, BO = [(0, 2, "hi all"), (4, 6, "so long")], [(1, 1.5, "yes")]
+
+
+@pytest.mark.parametrize(
+    "tier",
+    [
+        {"comments": [(0.5, 3, "door slams")]},
+        {"other": [(0, 1, "[cough]"), (2, 3, "[door]"), (7, 8, "<noise>")]},
+        {"aligned": [(0, 1, "hi"), (1, 2, "all"), (4, 5, "so"), (5, 6, "long")]},
+    ],
+)
+def test_a_tier_about_the_speech_is_no_speaker(tier):
+    assert said(grid(Ana=ANA, Bo=BO, **tier)) == [
+        ("Ana", "hi all"),
+        ("Ana", "so long"),
+        ("Bo", "yes"),
+    ]
+
+
+def test_tiers_with_the_same_boundaries_are_asked_about(tmp_path):
+    path = write(tmp_path / "a.TextGrid", grid(Ana=ANA, Bo=BO, de=[(0, 2, "hallo"), (4, 6, "ade")]))
+    with pytest.raises(InputError, match="Ana and de share their boundaries"):
+        figures(path, {"1": "yes"})
+    assert figures(path, {"1": "yes"}, reference_columns="text=Ana+Bo")["ref_words"] == 5

@@ -173,3 +173,19 @@ def test_an_output_may_be_a_url(cli, saved, tmp_path):
 def test_wrong_usage_says_what_to_do(cli, saved, tmp_path, arguments, cause):
     done = cli("convert", saved(sample("stm")), tmp_path / arguments[0], *arguments[1:])
     assert (done.status, cause in done.err) == (2, True)
+
+
+def test_what_was_understood_is_said_with_or_without_an_output(cli, saved, tmp_path):
+    path = saved(
+        b"Calls\nclip,speaker,end,text,mood\nc1,A,1,hi all,glad\nc1,B,2.5,yes,sad\n", "a.csv"
+    )
+    assert cli("convert", path, "--columns=session=clip").out.splitlines() == [
+        f"{path}: table",
+        "  columns: session=clip, end=end, text=text, speaker=speaker",
+        "  1 session: c1",
+        "  2 speakers: A, B",
+        "  3 words, up to 2.50 s",
+        "  left out: a title above the header (1 word)",
+        '  left out: the column "mood" (2 cells)',
+    ]
+    assert cli("convert", path, tmp_path / "out.json").out.startswith(f"{path}: table\n")

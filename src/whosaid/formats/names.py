@@ -14,6 +14,7 @@ CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6}(?![\d:]))?"
 NUMBERED = re.compile(r"(?i:speaker|spkr?)[ _-]?(?:\d{1,4}|[A-Z?])")
 """A label that a system has made up."""
 
+_TIME = rf"(?:{CLOCK}|\d{{1,6}}\.\d{{1,6}}s?)"
 _PHONE = r"\+?\d[\d *()-]{5,20}\d"  # How Zoom names those who dial in.
 _PREFIX = re.compile(
     rf"""(?:(?:>>|[-–—•>*]|\d{{1,5}}[.)])\s{{1,3}}|>>)?
@@ -21,7 +22,8 @@ _PREFIX = re.compile(
     (?P<name>{_PHONE}|[^\W_](?:[^:：\[\]*?!"“”]|["“]\w{{1,20}}["”](?=\s\w)){{0,63}}?
         (?:\[[^\W\d][^:\[\]]{{0,30}}\])?)
     (?(bracket)[\])])(?:(?P=bold))?
-    (?:\s{{0,3}}[(\[\s](?P<clock>{CLOCK})(?:\s?[-–>]{{1,3}}\s?{CLOCK})?(?:\s?[AP]M)?[)\]]?(?:(?P=bold))?)?
+    (?:\s{{0,3}}[(\[\s](?P<clock>{_TIME})(?:\s?[-–>]{{1,3}}\s?{_TIME})?
+        (?:\s?[AP]M)?[)\]]?(?:(?P=bold))?)?
     \s{{0,3}}(?:：|:(?!//)(?!(?<=\d:)\d\d))(?:(?P=bold))?""",
     re.VERBOSE,
 )

@@ -8,7 +8,7 @@ from whosaid.formats.rows import seconds
 
 ABSENT = "<NA>"
 
-_NUMBER = re.compile(r"[-+]?(\d++([.,]\d*+)?|\.\d++)(e[-+]?\d++)?|nan|-?inf", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?(\d++(\.\d*+|,\d++)?|\.\d++)(e[-+]?\d++)?|nan|-?inf", re.IGNORECASE)
 
 
 def records(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:

@@ -1,7 +1,6 @@
 """The rules for times that hold in every format."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
 
 from whosaid.formats.document import Document
 from whosaid.formats.words import UNSPACED
@@ -56,12 +55,11 @@ def settle_unit(document: Document, segments: Sequence[Segment]) -> None:
 
 def _look_like_milliseconds(segments: Sequence[Segment]) -> bool:
     """Whether most words would last for minutes, and a thousandth of that is a word's length."""
-    sample = [s for s in segments[:200] if s.text and s.start is not None]
+    sample = [(s.text, s.start, s.end) for s in segments[:200] if s.text and s.start is not None]
     paces, whole = [], True
-    for segment, following in zip_longest(sample, sample[1:]):
-        end = following.start if segment.end is None and following else segment.end
+    for at, (text, start, end) in enumerate(sample, 1):
+        end = sample[at][1] if end is None and at < len(sample) else end
         if end is not None:
-            words = len(UNSPACED.sub(" x ", segment.text).split())
-            paces.append((end - segment.start) / (words or 1))
-            whole &= end % 1 == segment.start % 1 == 0
+            paces.append((end - start) / (len(UNSPACED.sub(" x ", text).split()) or 1))
+            whole &= end % 1 == start % 1 == 0
     return bool(paces) and (whole or len(paces) > 4) and 60 < sorted(paces)[len(paces) // 2] < 4000

@@ -38,6 +38,7 @@ def summarize(problems: Iterable[Problem | Row]) -> list[str]:
         problem = Problem(*(row[field] for field in Problem._fields))
         # Errors are all of one kind, and so are failed jobs, whatever the provider's reason.
         by_text = problem.severity == "error" or problem.kind == "failed_job"
+        key: tuple[str, str]
         key = problem.severity, _PARTICULARS.sub("", problem.cause) if by_text else problem.kind
         causes.setdefault(key, []).append(problem)
         systems.setdefault(key, {})[row.get("system") or "the reference"] = None

@@ -34,6 +34,7 @@ def sort_out(
     kept = [one for one in summaries if one.file not in doubtful]
     sure = holdings.paths(holdings.index(kept))
     kinds, names = {_extension(one) for one in kept}, {one.stem for one in kept}
+    numbered = bool(kept) and all(map(_is_numbered, kept))
     lacking: set[str] = set()
     in_parts: set[str] = set()
     for theirs in others:
@@ -46,6 +47,8 @@ def sort_out(
 
     def is_needed(one: FileSummary) -> bool:
         own = list(one.parts or [one.stem or ""])
+        if one.parts and _stands_out(one, numbered) and _extension(one) not in kinds:
+            return False  # Both sides may have their own info.json.
         if not others:
             return bool(one.parts) and not _is_about(one) and sure.keys().isdisjoint(own)
         own += [cut for id in own for cut in ids.beginnings(id)]
@@ -85,14 +88,29 @@ def _doubtful(summaries: Sequence[FileSummary]) -> set[str]:
         sessions[one.format, _extension(one)] += len(one.parts)
     firm = [sessions[one.format, _extension(one)] for one in read if not one.loose]
     most, stems = max(sessions.values()), {one.stem for one in read}
+    numbered = sum(map(_is_numbered, read)) > len(read) / 2
     for one in read:
         count = sessions[one.format, _extension(one)]
         labels = [label for part in one.parts.values() for label in part.speakers]
         # As in {"call-1": "billing"}, which says something about each session.
         about_sessions = labels and stems.issuperset(labels) and one.stem not in labels
-        if one.loose and (about_sessions or count < most or (firm and count <= max(firm))):
+        if one.loose and (
+            about_sessions
+            or _stands_out(one, numbered)
+            or count < most
+            or (firm and count <= max(firm))
+        ):
             odd.add(one.file)
     return odd
+
+
+def _is_numbered(one: FileSummary) -> bool:
+    return any(map(str.isdigit, "".join(one.parts) or one.stem or ""))
+
+
+def _stands_out(one: FileSummary, others_are_numbered: bool) -> bool:
+    """As `notes` does among `call-1` and `call-2`."""
+    return others_are_numbered and not _is_numbered(one)
 
 
 def _is_about(one: FileSummary) -> bool:

@@ -1,6 +1,7 @@
 """AssemblyAI: a transcript, one of its lists alone, or a streaming log. Times are milliseconds."""
 
 from collections import defaultdict
+from typing import Any
 
 from msgspec import Struct
 
@@ -51,7 +52,7 @@ def detect(document: Document) -> bool:
     if _is_stream(document):
         return True
     lists = (dig(reply, key, 0) for key in ("utterances", "sentences", "paragraphs", "words"))
-    item = dig(reply, 0) or next(filter(None, lists), None)
+    item: Any = dig(reply, 0) or next(filter(None, lists), None)
     if not has(item, "text", "start", "end") or not item.keys() <= _ITEM_KEYS:
         return False
     item = dig(item, "words", 0) or item

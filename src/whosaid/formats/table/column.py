@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, groupby, islice
@@ -52,7 +52,8 @@ class Column:
 
     @cached_property
     def filled_down(self) -> list[str]:
-        return list(accumulate(self.cells, lambda above, cell: cell or above))
+        filled: Iterator[str] = accumulate(self.cells, lambda above, cell: cell or above)
+        return list(filled)
 
     @property
     def is_unique(self) -> bool:

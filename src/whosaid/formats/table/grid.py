@@ -53,7 +53,8 @@ def has_numbered_columns(document: Document) -> bool:
 def table_of(document: Document, header: list[str], rows: Iterable[tuple[int, list[Any]]]) -> Table:
     """`rows` come with their line numbers, and are no longer than the header."""
     fields = [headers.meaning(name).field for name in header]
-    kept, lines = [], []
+    kept: list[list[Any]] = []
+    lines = []
     for line, row in rows:
         if not any(cell is not None and str(cell).strip() for cell in row):
             continue

@@ -48,7 +48,8 @@ class Rows(NamedTuple):
         restarts = sum(b < a / 4 for a, b in pairwise(starts))
         steps_back = sum(b < a for a, b in pairwise(starts))
         in_runs = 0 < restarts <= 0.34 * len(starts) and steps_back <= restarts + len(starts) / 10
-        return in_runs and self._clashes(self.speakers) > 0.3
+        by_speaker = sum(a != b for a, b in pairwise(self.speakers)) == steps_back
+        return in_runs and not by_speaker and self._clashes(self.sessions) > 0.3
 
     def _spans(self) -> list[tuple[float, float]]:
         starts = _seconds(self.times["start"])

@@ -6,6 +6,7 @@ from copy import copy
 
 from whosaid.formats import names
 from whosaid.formats.document import Document, UnknownFormatError
+from whosaid.formats.metadata import is_heading
 from whosaid.formats.text import extent, lines, sections
 from whosaid.formats.text.lines import Line
 from whosaid.model.segments import Segment
@@ -50,6 +51,8 @@ def read(document: Document) -> list[Segment]:
             start = lines.time_of(prefix.clock) if prefix and prefix.clock else line.start
             turn = Segment(prefix and prefix.name, "", start, line.end, line=line.number)
             turns.append((turn, []))
+        elif turns[-1][0].start is None and not any(turns[-1][1]):  # The time is under the name.
+            turns[-1][0].start, turns[-1][0].end = line.start, line.end
         elif line.end is not None:
             turns[-1][0].end = line.end
         turns[-1][1].append(words)
@@ -127,8 +130,9 @@ def _is_odd(text: str, in_dialogue: bool) -> bool:
     if in_dialogue:
         return False
     label = names.candidate(text)
-    is_label = label and len(label.name.split()) < 3 and len(text) < 200
-    return bool(is_label) or not any(map(str.isalpha, text))
+    if label and len(label.name.split()) < 3 and len(text) < 200:
+        return is_heading(label.name, label.rest) or not names.opens_speech(label.name)
+    return not any(map(str.isalpha, text))
 
 
 def _with_clocks(labelled: extent.Labelled) -> extent.Labelled:

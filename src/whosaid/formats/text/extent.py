@@ -107,7 +107,7 @@ def _takes_turns(labelled: Labelled, first: int) -> bool:
     """Prose has a stray label at most. A dialogue opens with one, repeats one or has many."""
     labels = [prefix for _, prefix in labelled[first:] if prefix]
     speakers = [prefix.name for prefix in labels if not is_heading(prefix.name, prefix.rest)]
-    if 2 * len(speakers) <= len(labels):
+    if not speakers or (2 * len(speakers) <= len(labels) and len(set(speakers)) < 2):
         return False
     if not speakers[1:]:
         sure = labels[0].marked or names.NUMBERED.fullmatch(speakers[0])

@@ -25,7 +25,7 @@ _AT += rf"(?:{_TO}{_CLOCK})?[\])_*]{{0,2}})"
 _LAYOUTS = [
     # Each with whether a file's every line being so is proof, even if no name comes back.
     (re.compile(rf"(?:[\[(<{{]|\*\*){_NAME}(?:[\])>}}]|\*\*){_AT}?(?:\s++[-–—]?\s*+|$)"), True),
-    (re.compile(rf"(?:\*\*)?{_NAME}{_AT}(?:\s++|$)"), True),
+    (re.compile(rf"(?:\*\*|[\[(])?{_NAME}{_AT}(?:\s++|$)"), True),
     (re.compile(rf"{_NAME}(?:\s[-–—|>=]{{1,2}}\s|[>|—]\s?|\t)\s*+"), True),
     (re.compile(rf"(?:#{{1,6}} )?{_NAME}(?<![.?!,])$"), True),
     (re.compile(r"(?P<name>(?:(?:Mrs?|Ms|Dr)\. |[A-Z][a-z]++ )?[A-Z][\w'-]*+)\.\s++"), False),
@@ -186,7 +186,7 @@ def _split_inline(lines: list[Line]) -> list[Line]:
                 inside.total() >= len(leading) and expected and names.could_speak(label[:-1])
             ):
                 cuts.append(match.start())
-        own = len(text) - len(prefix.rest) if (prefix := names.candidate(text)) else 0
+        own = len(text) - len(first.rest) if (first := names.candidate(text)) else 0
         cuts = [at for at in sorted(set(cuts)) if at > own]
         cuts = [at for at in cuts if text[max(at - 8, 0) : at].lower() != "speaker "]
         return (text[a:b].strip() for a, b in zip([0, *cuts], [*cuts, None], strict=True))

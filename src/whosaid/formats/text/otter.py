@@ -11,7 +11,7 @@ from whosaid.model.segments import Segment
 
 _NAME, _TIME = r"(?P<name>\S[^:]{0,63}?)", rf"(?P<time>{names.CLOCK})"
 _HEADER = re.compile(rf"(?:{_NAME}(?:\s\s|\t)\s{{0,20}})?{_TIME}(?(name)(?: {{4}}|$)|$)")
-_CLOSE_HEADER = re.compile(rf"\[?{_NAME}\]? {_TIME}$")
+_CLOSE_HEADER = re.compile(rf"\[?{_NAME}(?<=[\w.)])\]? {_TIME}$")
 
 
 def detect(document: Document) -> bool:

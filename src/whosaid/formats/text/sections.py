@@ -2,8 +2,9 @@
 
 import re
 
+from whosaid.formats import names
 from whosaid.formats.document import Document
-from whosaid.formats.metadata import is_boilerplate
+from whosaid.formats.metadata import is_boilerplate, is_heading
 
 _HEADING = re.compile(r"(#{1,6}\s++|\*\*|)\W{0,3}([^\W\d][\w '&-]{0,40}?)\W{0,4}")
 _TRANSCRIPT = re.compile(
@@ -27,25 +28,36 @@ def spoken_lines(document: Document) -> list[tuple[int, str]]:
     # A title may say "Meeting Transcription" too, so the plainest heading counts.
     openings = [at for at, found in headings.items() if _TRANSCRIPT.fullmatch(found[2])]
     first = min(openings, key=lambda at: len(headings[at][2]), default=-1)
-    if first == len(lines) - 1 or (first > len(lines) / 2 and not headings[first][1]):
+    if first >= 0 and not headings[first][1]:  # A bare word may be speech, or stand in a footer.
+        word = lines[first][1]
+        first = first if word[0].isupper() and word[-1] != "." and first < 0.8 * len(lines) else -1
+    elif first == len(lines) - 1:
         first = -1
-    kept = []
+    kept: list[tuple[int, str]] = []
     reason = "text above the heading of the transcript" if first >= 0 else None
     for at, (number, line) in enumerate(lines):
         heading = headings.get(at)
         if at > first and heading and heading[1] and _NOT_SPOKEN.fullmatch(heading[2]):
             # With no heading after it, a section's end cannot be told from the speech under it.
+            turns = sum(_is_turn(text) for _, text in kept[:200])
             closed = (
                 first >= 0
-                or kept[3:]
+                or turns > 1
                 or any(other > at and headings[other][1] for other in headings)
             )
             reason = "a section of notes, such as a summary" if closed else None
+            if closed:
+                document.warn("notes_skipped", "this section was taken for notes", number)
         elif at > first and line.startswith("#"):
             reason = None
-        if reason or at in openings or is_boilerplate(line):
+        if reason or at == first or is_boilerplate(line):
             document.leave_out(reason or "a tool's own lines", len(line.lstrip("#").split()))
         else:
             kept.append((number, line))
         reason = None if at == first else reason
     return kept
+
+
+def _is_turn(line: str) -> bool:
+    prefix = names.candidate(line.lstrip("[(0123456789:.,->)] "))
+    return prefix is not None and not is_heading(prefix.name, prefix.rest)
