@@ -47,8 +47,7 @@ def main(args: argparse.Namespace) -> int:
         data, changes = writers.write(sessions, args.output, format)
         files.write_bytes(args.output, data)
         problems += changes
-    # The output may itself be the standard output.
-    stream = sys.stderr if format and args.output.startswith(("/dev/", "/proc/")) else sys.stdout
+    stream = sys.stderr if format else sys.stdout  # The output may be the standard output.
     for file in read:
         print(*map(printable, _account(file)), sep="\n", file=stream)
     print_problems(problems)

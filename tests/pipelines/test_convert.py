@@ -188,4 +188,4 @@ def test_what_was_understood_is_said_with_or_without_an_output(cli, saved, tmp_p
         "  left out: a title above the header (1 word)",
         '  left out: the column "mood" (2 cells)',
     ]
-    assert cli("convert", path, tmp_path / "out.json").out.startswith(f"{path}: table\n")
+    assert cli("convert", path, tmp_path / "out.json").err.startswith(f"{path}: table\n")
