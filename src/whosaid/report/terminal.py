@@ -56,6 +56,7 @@ def summarize(problems: Iterable[Problem | Row]) -> list[str]:
         problem = Problem(*(row[name] for name in Problem._fields))
         # Errors are all of one kind, and so are failed jobs, whatever the provider's reason.
         by_text = problem.severity == "error" or problem.kind == "failed_job"
+        key: tuple[str, str]
         key = problem.severity, _PARTICULARS.sub("", problem.cause) if by_text else problem.kind
         cause = causes.get(key) or causes.setdefault(key, _Cause(problem))
         cause.hashes.append(hash(problem))
