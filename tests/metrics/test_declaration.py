@@ -16,7 +16,7 @@ from whosaid.metrics import METRICS
 from whosaid.metrics.metric import Tally
 from whosaid.settings import Settings
 
-REFERENCE = [row("Ann", "so shall we start", 0, 2), row("Bo", "yes", 2, 3), row("Bo", "go", 4, 5)]
+REFERENCE = [row("Ann", "so shall we start", 0, 4), row("Bo", "yes", 2, 3), row("Bo", "go", 4, 5)]
 HYPOTHESIS = [row("1", "so shall we start yes", 0, 3), row("2", "go", 4, 5)]
 
 
@@ -46,7 +46,7 @@ def test_it_has_a_flag_a_figure_and_a_part_of_the_signature(extended):
     _, run = extended
     score = "score", "ref.json", "hyp.json", "--metrics", "quiet"
     (usual,), (changed,) = (json.loads(run(*score, "--json", *f)) for f in ([], ["--quiet-for=3"]))
-    assert (usual["quiet"], changed["quiet"]) == (1, 0.5)
+    assert (usual["quiet"], changed["quiet"]) == (0, 0.5)
     assert usual["signature"] == Settings.of().signature
     assert "|quiet_for:3|" in changed["signature"]
     assert "Quiet speakers" in run(*score)
@@ -60,7 +60,7 @@ def test_it_has_a_job_key_and_a_column_for_each_speaker_and_ends_no_other_histor
     run("run", "old.toml", "--run-id", "old")
     run("run", "new.toml", "--run-id", "new")
     rows = pq.read_table(next(folder.glob("results/speakers/new*"))).to_pylist()
-    assert {r["ref_speaker"]: r["quiet_speakers"] for r in rows} == {"Ann": 1, "Bo": 0}
+    assert {r["ref_speaker"]: r["quiet_speakers"] for r in rows} == {"Ann": 0, "Bo": 1}
     assert json.loads(run("check", "results", "--json"))["measures"][0]["baseline_run"] == "old"
 
 

@@ -3,7 +3,6 @@ from runners.harness import comparable
 from transcripts import row, write
 
 from whosaid.pipelines.commands import score
-
 from whosaid.results.schema import TABLES
 
 

@@ -38,7 +38,9 @@ def test_todays_run_continues_it_with_the_same_digests(cli, root, tmp_path):
     assert corpora.group_by(keys).aggregate([([], "count_all")])["count_all"].to_pylist() == [2] * 9
 
 
-@pytest.mark.parametrize(("setting", "goes_on"), [("der_collar = 0.25", True), ('unit = "char"', False)])
+@pytest.mark.parametrize(
+    ("setting", "goes_on"), [("der_collar = 0.25", True), ('unit = "char"', False)]
+)
 def test_only_a_setting_that_can_change_cpwer_ends_its_trend(cli, root, tmp_path, setting, goes_on):
     output = shutil.copytree(STORED, tmp_path / "results")
     for name in ("references", "systems"):

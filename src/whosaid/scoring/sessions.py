@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from whosaid.model.problems import Problem
 from whosaid.model.segments import Segment
+from whosaid.model.speech import Speech
 from whosaid.scoring import gathering, holdings, ids, reading, strays
 from whosaid.scoring.plan import Source
-from whosaid.model.speech import Speech
 
 
 class Understood(NamedTuple):
