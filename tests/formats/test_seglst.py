@@ -1,8 +1,11 @@
 import json
+import random
 
 import pytest
 from formats.samples import read, said
 
+from whosaid import formats
+from whosaid.formats import Document, seglst
 from whosaid.model.problems import InputError
 from whosaid.model.segments import Segment
 
@@ -84,3 +87,26 @@ def test_a_repeated_speaker_key_loses_no_text():
 
 def test_speakers_may_be_called_user_and_model():
     assert len(said({"user": "hello there", "model": "good morning"})) == 2
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_quick_way_for_plain_rows_reads_what_the_usual_way_reads(seed, monkeypatch):
+    rng = random.Random(seed)
+    scale = rng.choice([1, 0.5, 1000])
+    rows = [
+        {
+            "session_id": rng.choice(["m1", " m2", 3]),
+            "speaker": rng.choice(["A", "e\u0301 ", 0, None, "?", ""]),
+            "words": rng.choice(["", "yes please", "so"]),
+            "start_time": at * scale,
+            "end_time": (at + rng.choice([1, 1, 1, -1])) * scale,
+        }
+        for at in range(rng.randint(1, 9))
+    ]
+    data = json.dumps(rows, indent=1).encode()
+    quick, usual = Document("a.json", data), Document("a.json", data)
+    assert seglst.read_plain(Document("a.json", data))
+    segments = formats.read(quick)
+    monkeypatch.setattr(seglst, "read_plain", lambda _: None)
+    assert segments == formats.read(usual)
+    assert (quick.format, quick.used, quick.problems) == (usual.format, usual.used, usual.problems)

@@ -83,6 +83,6 @@ def _keys(side: object) -> tuple[dict[str | None, object], dict[str | None, obje
     if not isinstance(side, dict):
         return {}, {}
     inner = [said for said in side.values() if isinstance(said, dict)]
-    ids, speakers = (side, dict.fromkeys(chain(*inner))) if inner else ((), side)
-    named = ({label(key): key for key in keys if type(key) is not str} for keys in (ids, speakers))
+    ids, speakers = (side, dict.fromkeys(chain(*inner))) if inner else ({}, side)
+    named = ({label(key): key for key in reversed(keys) if label(key)} for keys in (ids, speakers))
     return next(named), next(named)

@@ -5,7 +5,6 @@ those stages would merge, repair or refuse, it leaves to them. A test holds it t
 """
 
 import sys
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
 from itertools import chain
@@ -13,9 +12,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from whosaid import formats
 from whosaid.api.cpwer_result import CpWER, PairedSession, SessionSide
+from whosaid.formats.document import Document
 from whosaid.formats.rows import label
-from whosaid.formats.speaker_text import could_be_speakers
 from whosaid.metrics.comparison import as_strings
 from whosaid.metrics.pairing import FEW_WORDS, pair_session, pair_sessions
 from whosaid.model import limits
@@ -70,14 +70,12 @@ def _prepared(texts: list[str], settings: Settings) -> list[str]:
     return in_units(each_normalized(texts, settings.normalize), settings)
 
 
-def _are_names(keys: Sequence[object]) -> bool:
-    """Whether reading would take these keys for as many names."""
-    return len({*map(label, keys)} - {None}) == len(keys) > 0
-
-
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096, typed=True)
 def _are_speakers(*keys: object) -> bool:
-    return _are_names(keys) and could_be_speakers(keys)
+    """Whether reading takes these keys for as many speakers, each under its own name."""
+    segments = formats.read(Document.of("dict", dict.fromkeys(keys, "words")))
+    names = [segment.speaker for segment in segments]
+    return names == [*map(str, keys)] and len({*names}) == len(keys) > 0
 
 
 def _paired(speakers: list[Any], labels: list[Any], texts: list[str]) -> PairedSession:
@@ -127,7 +125,7 @@ def _of_sessions(
     reference: dict[Any, dict[Any, Any]], hypothesis: dict[Any, dict[Any, Any]], settings: Settings
 ) -> Scored:
     ids = list(reference)
-    if not _are_names(ids):
+    if len({*map(label, ids)} - {None}) < len(ids):
         raise _NoShortcutError
     ref = _side(list(reference.values()), settings)
     hyp = _side(list(map(hypothesis.__getitem__, ids)), settings)

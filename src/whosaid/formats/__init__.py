@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 from types import ModuleType
 
-from whosaid.formats import serialized
+from whosaid.formats import seglst, serialized
 from whosaid.formats.document import Document, UnfinishedError, UnknownFormatError
 from whosaid.formats.times import check_times
 from whosaid.model.problems import UsageError, some, unknown
@@ -75,6 +75,9 @@ def read(document: Document, format: str | None = None) -> list[Segment]:
     >>> [(s.speaker, s.text) for s in read(Document("call.json", b'{"A": "hello"}'))]
     [('A', 'hello')]
     """
+    may_be_plain = format in (None, "seglst") and not document.columns
+    if may_be_plain and document.data[:1] == b"[" and (segments := seglst.read_plain(document)):
+        return _finished(document, segments)
     if document.json in ([], {}):
         return []
     if document.json is None and not document.binary and not document.text.strip():
@@ -85,10 +88,15 @@ def read(document: Document, format: str | None = None) -> list[Segment]:
         segments = _read_as(document, name)
     except RecursionError:
         raise document.too_deep() from None
-    check_times(document, segments)
     if not segments and _is_provider(name):
         # The job finished and heard nothing: its session is not missing.
         return [Segment(None, "")]
+    return _finished(document, segments)
+
+
+def _finished(document: Document, segments: list[Segment]) -> list[Segment]:
+    """Apply the rules that hold in every format."""
+    check_times(document, segments)
     speakers = {segment.speaker for segment in segments}
     for nobody in filter(_NOBODY.fullmatch, filter(None, speakers)):
         for segment in segments:

@@ -1,21 +1,19 @@
 """Join each speaker's words into one stream."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress, count
 
 import numpy as np
 
 from whosaid.model import limits
-from whosaid.model.problems import Problem
 from whosaid.model.ragged import Ints, bounds_of, owners, sizes_of, sums
 from whosaid.model.segments import Segments
 from whosaid.model.streams import Streams
 from whosaid.model.vocabulary import Encoded, content_order, encode
 from whosaid.scoring.batching import Batch
 from whosaid.scoring.gathering import Transcripts
-from whosaid.scoring.matching import Remark
 from whosaid.settings import Settings
 
 
@@ -57,24 +55,12 @@ def concatenate(transcripts: Transcripts, settings: Settings) -> Concatenated:
     if limits.exceeded(words.max(), speakers.max(), batch.side.is_reference):
         sizes = zip(words, speakers, strict=True)
         batch = batch.adding(p for at, own in enumerate(sizes) for p in batch.over_limits(at, *own))
-    if None in names:
-        batch = batch.adding(_unlabelled(batch, streams))
     return Concatenated(batch, None if batch.failed else streams)
 
 
 def in_units(texts: list[str], settings: Settings) -> list[str]:
     """Texts in which whitespace parts what is counted: words, or characters."""
     return list(map(" ".join, texts)) if settings.unit == "char" else texts
-
-
-def _unlabelled(batch: Batch, streams: Streams) -> Iterator[Remark]:
-    words = sizes_of(streams.session_words)
-    for at in streams.unlabelled_words.nonzero()[0].tolist():
-        cause = (
-            f"{streams.unlabelled_words[at]:,} of {words[at]:,} words in the session "
-            f"{batch.sessions[at]} have no speaker label; they are scored as one stream"
-        )
-        yield batch.sessions[at], Problem("warning", "no_speaker", cause, batch.files[at])
 
 
 def _number_streams(

@@ -15,6 +15,7 @@ from whosaid.results.pooling import with_rate_columns
 from whosaid.results.schema import Columns
 from whosaid.scoring.batching import Batch
 from whosaid.scoring.concatenating import Concatenated
+from whosaid.scoring.matching import Remark
 from whosaid.scoring.plan import extract
 from whosaid.settings import Settings
 
@@ -50,10 +51,26 @@ def join(sides: Iterable[Concatenated]) -> Iterator[Pair]:
     reference = None
     for side in sides:
         if side.batch.side.is_reference:
-            reference = side.streams
+            reference = side
+        if side is reference or not (reference and reference.streams and side.streams):
             yield Pair(Concatenated(side.batch, None), None)
-        else:
-            yield Pair(side, reference)
+            continue
+        batch = side.batch.adding(_unlabelled(side.batch, side.streams, reference.streams))
+        batch = batch.adding(_unlabelled(reference.batch, reference.streams, side.streams))
+        yield Pair(Concatenated(batch, side.streams), reference.streams)
+
+
+def _unlabelled(batch: Batch, own: Streams, other: Streams) -> Iterator[Remark]:
+    """A warning for each session with words of no speaker, unless neither side names anyone."""
+    if not own.unlabelled.any():
+        return
+    words, named = sizes_of(own.session_words), np.add(*map(_speaker_counts, (own, other)))
+    for at in (own.unlabelled_words * named).nonzero()[0].tolist():
+        cause = (
+            f"{own.unlabelled_words[at]:,} of {words[at]:,} words in the session "
+            f"{batch.sessions[at]} have no speaker label; they are scored as one stream"
+        )
+        yield batch.sessions[at], Problem("warning", "no_speaker", cause, batch.files[at])
 
 
 def score(pair: Pair, settings: Settings) -> Scored:

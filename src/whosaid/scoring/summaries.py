@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, ne
 from typing import NamedTuple
 
 from whosaid.model.problems import Problem
@@ -73,16 +72,17 @@ def summarize(segments: Sequence[Segment], *, grouped: bool = False) -> PartSumm
         has_times,
         tuple(filter(None, labels)),
         order,
-        min(starts, default=None),
-        max(ends or starts, default=None),
+        min(starts) if starts else None,
+        max(ends or starts) if ends or starts else None,
     )
 
 
 def _order(segments: Sequence[Segment], speakers: int, starts: list[float]) -> Order:
     timed = len(starts) == len(segments) and min(starts) < max(starts)
-    if timed:
+    if timed and starts != sorted(starts):
         segments = sorted(segments, key=attrgetter("start"))
-    if len(list(groupby(segments, attrgetter("speaker")))) > speakers:
+    names = [s.speaker for s in segments]
+    if sum(map(ne, names, names[1:])) >= speakers:
         return Order.TURNS
     if timed:
         ends = [s.end or s.start or 0.0 for s in segments]
