@@ -5,15 +5,18 @@ import os
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import pyarrow.parquet as pq
-from timing import Race, fastest, race, require_equal
+from timing import Race, fastest, require_equal
 from workloads import (
-    DATA,
     REFERENCES,
     SYSTEMS,
+    all_of_ami,
+    ami_clips,
     degraded,
+    notsofar_clips,
     sessions,
     supervisions,
     system,
@@ -54,23 +57,28 @@ def score():
         )
 
 
-def _score_race(corpus, ref, hyp):
-    command = BIN / "whosaid", "score", ref, hyp, "--normalizer=none", "--json"
+def meeteval_errors(ref, hyp):
+    output(sys.executable, "-m", "meeteval.wer", "cpwer", "-r", ref, "-h", hyp)
+    return json.loads(hyp.with_name(f"{hyp.stem}_cpwer.json").read_text())["errors"]
 
-    def meeteval():
-        output(BIN / "meeteval-wer", "cpwer", "-r", ref, "-h", hyp)
-        return json.loads((SCRATCH / "hyp_cpwer.json").read_text())["errors"]
+
+def _score_race(corpus, ref, hyp, goal=5, rounds=3):
+    command = BIN / "whosaid", "score", ref, hyp, "--normalizer=none", "--json"
 
     def ours():
         return json.loads(output(*command))[0]["cp_errors"]
 
-    result = race(f"`whosaid score`, {corpus}", "meeteval-wer", 5, ours, meeteval, rounds=3)
-    return result._replace(note=f"peak {peak_megabytes(*command):.0f} MB")
+    (errors,), (seconds,) = fastest(ours, rounds=5)
+    (expected,), (theirs,) = fastest(lambda: meeteval_errors(ref, hyp), rounds=rounds)
+    require_equal(work := f"`whosaid score`, {corpus}", errors, expected)
+    return Race(
+        work, "meeteval-wer", seconds, theirs, goal, f"peak {peak_megabytes(*command):.0f} MB"
+    )
 
 
-def job(corpora, metrics=("cpwer", "tcpwer")):
+def job(corpora, metrics=("cpwer", "tcpwer"), normalizer="chime8"):
     """A job file for {corpus: (reference, {system: hypothesis})}."""
-    lines = ['normalizer = "chime8"', f"metrics = {list(metrics)}"]
+    lines = [f"normalizer = '{normalizer}'", f"metrics = {list(metrics)}"]
     for corpus, (reference, hypotheses) in corpora.items():
         lines.append(f"corpora.{corpus}.reference = '{reference}'")
         lines += [f"systems.{name}.{corpus} = '{path}'" for name, path in hypotheses.items()]
@@ -141,15 +149,51 @@ def breakdown():
 
 
 def all_ami():
-    folder = SCRATCH / "ami"
-    output(BIN / "whosaid", "prepare", "ami", DATA / "ami" / "ami_public_manual_1.6.2.zip", folder)
-    reference = [row for path in sorted(folder.glob("*.jsonl.gz")) for row in supervisions(path)]
+    folder, reference = all_of_ami()
     systems = {f"s{n}": degraded(reference, n, 0.05 + 0.03 * n, 0.02 * n) for n in range(10)}
     paths = {name: saved(name, rows) for name, rows in systems.items()}
-    path = job({"ami": (folder / "*.jsonl.gz", paths)})
+    path = job({"ami": (f"{folder.name}/*.jsonl.gz", paths)})
 
     work = f"`whosaid run`, {len(sessions(reference))} AMI meetings, 10 systems"
     sample = {("ami", "s4"): (reference, systems["s4"])}
-    yield from night(work, (60, 20), path, sample, 10, "peer timed on 1 of the 10 systems")
-    times = run_seconds([path, "--workers=2"], [path, "--workers=1"])
+    yield from night(work, (150, 50), path, sample, 10, "peer timed on 1 of the 10 systems")
+    command = BIN / "whosaid", "run", path
+    _, times = fastest(
+        lambda: output(*command), lambda: output("taskset", "-c", "0", *command), rounds=2
+    )
     yield Race("The same on two cores", "itself on one", *times, 1.6)
+
+
+def clips():
+    reference = ami_clips()
+    ref = saved("clips", reference)
+    systems = {f"s{n}": degraded(reference, n, 0.05 + 0.03 * n, 0.02 * n) for n in range(10)}
+    paths = {name: saved(name, rows) for name, rows in systems.items()}
+    yield _score_race("10,000 AMI clips", ref, paths["s4"], goal=10, rounds=2)
+    real = (saved(*side) for side in zip(("ref", "hyp"), notsofar_clips(), strict=True))
+    yield _score_race("10,000 NOTSOFAR-1 clips", *real, goal=10, rounds=2)
+
+    path = job({"clips": (ref, paths)}, ["cpwer"], "none")
+    (ours,) = run_seconds([path])
+    stored = pq.read_table(next((path.parent / "results" / "corpora").iterdir())).to_pylist()
+    work, theirs = "`whosaid run`, the AMI clips, 10 systems", 0
+    for row in (stored[2], stored[7]):
+        peer_run = partial(meeteval_errors, ref, paths[row["system"]])
+        (errors,), (seconds,) = fastest(peer_run, rounds=1)
+        require_equal(work, row["cp_errors"], errors)
+        theirs += 5 * seconds
+    yield Race(work, "meeteval-wer", ours, theirs, 10, "peer timed on 2 of the 10 systems")
+
+    def whole(rows):
+        return [row | {"session_id": row["session_id"].partition("-")[0]} for row in rows]
+
+    meetings = (
+        saved("meetings", whole(reference)),
+        saved("long", degraded(whole(reference), 4, 0.17, 0.08)),
+    )
+    short, long = (
+        job({"ami": (said, {"s4": written})}, ("cpwer", "wer", "breakdown"), "english")
+        for said, written in ((ref, paths["s4"]), meetings)
+    )
+    work = "`whosaid run`, the AMI clips, default normalizer and `breakdown`"
+    yield Race(work, "the same words as meetings", *run_seconds([short], [long]), 0.5)

@@ -7,10 +7,19 @@ import agwer
 import meeteval
 import spyder
 from normalizers import measure
-from rapidfuzz.distance import Levenshtein
 from timing import Race, fastest, race, require_equal
 from whisper_normalizer.english import EnglishTextNormalizer
-from workloads import DATA, REFERENCES, degraded, sessions, speaker_texts, supervisions, system
+from workloads import (
+    DATA,
+    REFERENCES,
+    ami_clips,
+    degraded,
+    notsofar_clips,
+    sessions,
+    speaker_texts,
+    supervisions,
+    system,
+)
 
 import whosaid
 
@@ -20,18 +29,6 @@ logging.disable(logging.WARNING)  # MeetEval warns of each speaker who overlaps 
 def _as_dicts(reference, hypothesis):
     ref, hyp = sessions(reference), sessions(hypothesis)
     return [(speaker_texts(ref[id]), speaker_texts(hyp.get(id, []))) for id in ref]
-
-
-def _floor(reference, hypothesis):
-    """The seconds that a scorer on rapidfuzz needs before it pairs a speaker or gives a result."""
-    pairs = _as_dicts(reference, hypothesis)
-
-    def distances():
-        for sides in pairs:
-            refs, hyps = (list(map(str.split, side.values())) for side in sides)
-            _ = [Levenshtein.distance(r, h) for r in refs for h in hyps]
-
-    return fastest(distances)[1][0]
 
 
 def _cpwer_race(work, goal, reference, hypothesis):
@@ -50,20 +47,29 @@ def cpwer():
         yield _cpwer_race(f"`cpwer`, {corpus}", 3, supervisions(path), system("alpha", corpus))
 
     ami = supervisions(REFERENCES["ami-test"])
-    clips = [
-        row | {"session_id": (row["session_id"], shift, (row["start_time"] + 3 * shift) // 30)}
-        for shift in range(10)
-        for row in ami
-    ]
-    clips = [row for rows in list(sessions(clips).values())[:10_000] for row in rows]
-    made = degraded(clips, 0)
-    found = _cpwer_race("`cpwer`, 10,000 clips of 30 s", 2, clips, made)
-    yield found._replace(note=f"splitting and the distances alone take {_floor(clips, made):.3g} s")
-
     crowd = [r | {"session_id": "all", "speaker": (r["session_id"], r["speaker"])} for r in ami]
     speakers = sorted({row["speaker"] for row in crowd})[:50]
     crowd = [row for row in crowd if row["speaker"] in speakers]
     yield _cpwer_race("`cpwer`, one session of 50 speakers", 2, crowd, degraded(crowd, 0))
+
+
+def cpwer_of_clips():
+    made = {"AMI": (ami_clips(), degraded(ami_clips(), 0)), "NOTSOFAR-1": notsofar_clips()}
+    for corpus, sides in made.items():
+        yield _one_call_race(f"`cpwer`, 10,000 {corpus} clips, one call", *sides)
+    yield _cpwer_race("`cpwer`, the AMI clips, a call for each", 1, *made["AMI"])
+
+
+def _one_call_race(work, reference, hypothesis):
+    pairs = _as_dicts(reference, hypothesis)
+    ref, hyp = (dict(enumerate(side)) for side in zip(*pairs, strict=True))
+    return race(
+        work,
+        "agwer",
+        3,
+        lambda: whosaid.cpwer(ref, hyp, normalizer="none").errors,
+        lambda: sum(agwer.cp_statistics(r, h)["errors"] for r, h in pairs),
+    )
 
 
 def tcpwer():

@@ -98,8 +98,8 @@ def measure(job: Path, workers: int | None) -> Measure:
     wall, (_, status, usage) = time.monotonic() - began, ended
     if status:
         sys.exit("the run failed")
-    (row,) = pq.read_table(output / "corpora").to_pylist()
-    return Measure(row["hyp_words"], wall, usage.ru_utime + usage.ru_stime, peak)
+    words = sum(pq.read_table(output / "corpora")["hyp_words"].to_pylist())
+    return Measure(words, wall, usage.ru_utime + usage.ru_stime, peak)
 
 
 def main() -> int:

@@ -9,14 +9,15 @@ import os
 import pickle
 import struct
 import tempfile
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import accumulate, chain
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -27,15 +28,12 @@ from whosaid.model.segments import Segment, Segments
 from whosaid.pipelines import pool, progress
 from whosaid.scoring import flow, listing
 from whosaid.scoring.aggregating import Totals
-from whosaid.scoring.batching import Address, Matched, Routed, route
+from whosaid.scoring.batching import Matched, Routed, route
 from whosaid.scoring.gathering import gather
 from whosaid.scoring.listing import Bundle, Contents
 from whosaid.scoring.plan import Corpus, Side
 from whosaid.scoring.reading import Part
 from whosaid.settings import Settings
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 _OFFSETS = struct.Struct("<2q")
 _PART = msgspec.msgpack.Decoder(tuple[str, list[Segment]])
@@ -100,23 +98,15 @@ class Folder:
         return str(path)
 
     def _fetch(self, routed: Routed) -> Matched:
-        side, opened = routed.batch.side, dict[int, BinaryIO]()
-
-        def part(address: Address) -> Part:
-            if address.bundle not in opened:
-                stack.close()
-                opened.clear()
-                path = self._file("parts", side.corpus, side.number, address.bundle)
-                opened[address.bundle] = stack.enter_context(open(path, "rb", buffering=0))  # noqa: SIM115
-            stream = opened[address.bundle]
-            stream.seek(8 * address.position)
-            start, end = _OFFSETS.unpack(stream.read(_OFFSETS.size))
-            stream.seek(start)
-            file, segments = _PART.decode(stream.read(end - start))
-            return Part(file, Segments(segments))
-
-        with ExitStack() as stack:
-            return routed.filled(part)
+        side, parts = routed.batch.side, {}
+        for bundle, wanted in routed.by_bundle().items():
+            path = self._file("parts", side.corpus, side.number, bundle)
+            with open(path, "rb") as stream, mmap(stream.fileno(), 0, access=ACCESS_READ) as data:
+                for address in wanted:
+                    start, end = _OFFSETS.unpack_from(data, 8 * address.position)
+                    file, segments = _PART.decode(data[start:end])
+                    parts[address] = Part(file, Segments(segments))
+        return routed.filled(parts.__getitem__)
 
     def _file(self, kind: str, corpus: str, *numbers: int) -> Path:
         return self.path / ".".join(map(str, (kind, self.corpora.index(corpus), *numbers)))
@@ -163,26 +153,17 @@ def _score(
     bundles: Iterable[Bundle],
     show: Callable[[str], None],
 ) -> list[str]:
-    def each(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
-        """As `processes.map`, which would take all of the tasks into memory at once."""
-        sent: deque[Future[Result]] = deque()
-        for task in tasks:
-            sent.append(processes.submit(work, task))
-            if len(sent) > 16 * folder.workers:
-                yield sent.popleft().result()
-        yield from (future.result() for future in sent)
-
     counts: Counter[tuple[str, int]] = Counter()
 
     def counted(bundle: Bundle) -> Bundle:
         counts[bundle.side.corpus, bundle.side.number] += 1
         return bundle
 
-    for done in accumulate(each(folder.read, map(counted, bundles))):
+    for done in accumulate(pool.each(processes, folder.read, map(counted, bundles))):
         show(f"read {done:,} files")
     show("matching sessions")
     sides = [[(side, counts[side.corpus, side.number]) for side in c.sides()] for c in corpora]
-    batches = list(each(folder.route, sides))
+    batches = list(pool.each(processes, folder.route, sides))
 
     # Too few batches to go round are split by system, at the cost of preparing a reference again.
     split = math.ceil(2 * folder.workers / max(sum(batches), 1)) if folder.workers > 1 else 1
@@ -192,7 +173,7 @@ def _score(
         shares.append(Share(corpus.name, -1, 0, 1))  # The problems that belong to no batch.
         shares += [Share(corpus.name, at, n, step) for at in range(count) for n in range(step)]
     names = []
-    for name in each(folder.score, shares):
+    for name in pool.each(processes, folder.score, shares):
         names.append(name)
         show(f"scored {len(names):,} of {len(shares):,} batches")
     return names

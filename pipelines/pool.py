@@ -7,11 +7,19 @@ import shutil
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager
+from typing import TypeVar
 
 from whosaid.model.problems import WhosaidError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_TASKS_AHEAD = 128
 
 
 @contextmanager
@@ -52,10 +60,28 @@ def deaf_to_interrupts() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
+def each(pool: Executor, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    """As `pool.map`, which would take all of the tasks into memory at once."""
+    sent: deque[Future[Result]] = deque()
+    for task in tasks:
+        sent.append(pool.submit(_do, work, task))
+        if len(sent) > _TASKS_AHEAD:
+            yield sent.popleft().result()
+    yield from (future.result() for future in sent)
+
+
+def _do(work: Callable[[Task], Result], task: Task) -> Result:
+    """A task makes a great many lists and hardly a cycle, so look for garbage only after it."""
+    try:
+        return work(task)
+    finally:
+        gc.collect(0)
+
+
 def _prepare_worker(folder: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # A batch makes a great many lists and tuples, and hardly a cycle.
-    gc.set_threshold(100_000)
+    gc.freeze()
+    gc.disable()
     threading.Thread(target=_end_with_parent, args=(folder,), daemon=True).start()
 
 

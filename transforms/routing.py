@@ -77,11 +77,8 @@ def _by_batch(routed: Routed) -> tuple[str, Routed]:
 
 
 def _requests(routed: Routed) -> Iterator[tuple[str, Request]]:
-    batch, wanted = routed.batch, dict[int, list[Address]]()
-    for session in routed.addresses:
-        for address in session:
-            wanted.setdefault(address.bundle, []).append(address)
-    for bundle, addresses in wanted.items():
+    batch = routed.batch
+    for bundle, addresses in routed.by_bundle().items():
         yield key(batch.side, bundle), Request(key(batch.side, batch.number), addresses)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -82,6 +82,12 @@ class Routed:
 
     batch: Batch
     addresses: Sequence[Sequence[Address]] = ()
+
+    def by_bundle(self) -> dict[int, list[Address]]:
+        found: dict[int, list[Address]] = {}
+        for address in chain.from_iterable(self.addresses):
+            found.setdefault(address.bundle, []).append(address)
+        return found
 
     def filled(self, fetch: Callable[[Address], Part]) -> "Matched":
         return Matched(self.batch, [list(map(fetch, session)) for session in self.addresses])
