@@ -4,8 +4,8 @@ import numpy as np
 
 from whosaid.metrics.attribution import attribute
 from whosaid.metrics.comparison import Comparison
+from whosaid.metrics.cpwer import align
 from whosaid.metrics.metric import ByStream, Metric, Tally
-from whosaid.metrics.pairing import best_pairing
 from whosaid.metrics.places import lacks_order
 from whosaid.metrics.roster import roster
 from whosaid.metrics.slices import slices
@@ -27,7 +27,7 @@ def count(comparison: Comparison) -> Tally:
     relation = np.array(rows.relation, object)
     return Tally(
         by_session={
-            "cp_recognition_errors": comparison.once(best_pairing).errors - attribution,
+            "cp_recognition_errors": comparison.once(align).pairing.errors - attribution,
             "merged_speakers": _distinct(reference, rows.ref[relation == "merged"]),
             "split_speakers": _distinct(reference, rows.ref[relation == "split"]),
             "phantom_speakers": _distinct(hypothesis, rows.hyp[relation == "phantom"]),

@@ -1,30 +1,39 @@
 """cpWER: the edit distance between speakers' streams under the best pairing."""
 
 from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Editops, Levenshtein
 
 from whosaid.metrics.comparison import Comparison
 from whosaid.metrics.metric import ByStream, Metric, Tally
-from whosaid.metrics.pairing import best_pairing
+from whosaid.metrics.pairing import Pairing, best_pairing
 from whosaid.model.ragged import Ints
+
+
+class Aligned(NamedTuple):
+    pairing: Pairing
+    edits: list[Editops]
+    """Each reference stream's alignment with its partner. jiwer makes the same call."""
+
+
+def align(comparison: Comparison) -> Aligned:
+    editops = cache(Levenshtein.editops)
+    pairing = best_pairing(comparison, editops)
+    paired = comparison.paired_streams(pairing.partners)
+    return Aligned(pairing, list(map(editops, comparison.ref_streams, paired)))
 
 
 def partners(comparison: Comparison) -> Ints:
     """Each reference stream's hypothesis stream, or `NOWHERE`."""
-    return comparison.once(best_pairing).partners
-
-
-def edits(comparison: Comparison) -> list[Editops]:
-    """Each reference stream's alignment with its partner. jiwer makes the same call."""
-    paired = comparison.paired_streams(partners(comparison))
-    return list(map(Levenshtein.editops, comparison.ref_streams, paired))
+    return comparison.once(align).pairing.partners
 
 
 def count(comparison: Comparison) -> Tally:
     mapping = partners(comparison)
-    substitutions, deletions, insertions = split(comparison.once(edits))
+    substitutions, deletions, insertions = split(comparison.once(align).edits)
     extra = comparison.extra_words(mapping)
     counts = {
         "cp_errors": ByStream(substitutions + deletions + insertions, extra),

@@ -1,13 +1,13 @@
 """The pairing of reference and hypothesis streams with the least total edit distance."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Editops, Levenshtein
 
 from whosaid.metrics.assignment import Grid, assign
 from whosaid.metrics.comparison import Comparison
@@ -16,6 +16,8 @@ from whosaid.model.ragged import NOWHERE, Ints, sums
 
 Words = Sequence[str]
 """A list of words or, which is much faster when long, a string with one character a word."""
+
+Align = Callable[[str, str], Editops]
 
 FEW_WORDS = 1_000
 """Up to this many in a session, trying every pair is quicker than ruling pairs out."""
@@ -37,13 +39,18 @@ def distance(reference: str, hypothesis: str) -> int:
     return Levenshtein.distance(reference, hypothesis, score_hint=longer - 2 * shorter // 3)
 
 
-def best_pairing(comparison: Comparison) -> Pairing:
+def best_pairing(comparison: Comparison, align: Align | None = None) -> Pairing:
+    """`align` gives the distance of the likeliest long pairs, if they are to be aligned anyway."""
     bounds = comparison.reference.session_streams, comparison.hypothesis.session_streams
-    return pair_sessions(comparison.ref_streams, comparison.hyp_streams, *bounds)
+    return pair_sessions(comparison.ref_streams, comparison.hyp_streams, *bounds, align)
 
 
 def pair_sessions(
-    references: list[str], hypotheses: list[str], ref_bounds: Ints, hyp_bounds: Ints
+    references: list[str],
+    hypotheses: list[str],
+    ref_bounds: Ints,
+    hyp_bounds: Ints,
+    align: Align | None = None,
 ) -> Pairing:
     """What `pair_session` gives for each of many sessions, with the short ones done together."""
     said, written = (np.fromiter(map(len, side), np.intp) for side in (references, hypotheses))
@@ -60,12 +67,14 @@ def pair_sessions(
 
     for at in (~short).nonzero()[0].tolist():
         (a, b), (c, d) = ref_bounds[at : at + 2], hyp_bounds[at : at + 2]
-        own, errors[at] = pair_session(references[a:b], hypotheses[c:d])
+        own, errors[at] = pair_session(references[a:b], hypotheses[c:d], align)
         partners[a:b] = [NOWHERE if partner == NOWHERE else c + partner for partner in own]
     return Pairing(partners, errors)
 
 
-def pair_session(references: Sequence[Words], hypotheses: Sequence[Words]) -> tuple[list[int], int]:
+def pair_session(
+    references: Sequence[Words], hypotheses: Sequence[Words], align: Align | None = None
+) -> tuple[list[int], int]:
     """Each reference stream's partner, and the errors. Over `FEW_WORDS`, streams must be strings.
 
     Unpaired, every word is an error. A pair's cell holds what pairing it changes of that.
@@ -81,7 +90,9 @@ def pair_session(references: Sequence[Words], hypotheses: Sequence[Words]) -> tu
         cells = [[exact(r, h) - len(r) - len(h) for h in hypotheses] for r in references]
         pairs = assign(cells)
     else:
-        pairs, cells = _pair_long_streams(list(map(str, references)), list(map(str, hypotheses)))
+        pairs, cells = _pair_long_streams(
+            list(map(str, references)), list(map(str, hypotheses)), align
+        )
     for row, column in pairs:
         partners[row] = column
         errors += int(cells[row][column])
@@ -89,7 +100,7 @@ def pair_session(references: Sequence[Words], hypotheses: Sequence[Words]) -> tu
 
 
 def _pair_long_streams(
-    references: Sequence[str], hypotheses: Sequence[str]
+    references: Sequence[str], hypotheses: Sequence[str], align: Align | None
 ) -> tuple[list[tuple[int, int]], Any]:
     """The best pairs, and a table in which their cells are exact, from few edit distances."""
     # Start each cell at a lower bound. A best pairing of exact cells alone is the best of all.
@@ -110,7 +121,11 @@ def _pair_long_streams(
         # The longest first, so that threads end together.
         wanted.sort(key=lambda pair: -len(references[pair[0]]) * len(hypotheses[pair[1]]))
         tasks = [(references[row], hypotheses[at], bounds[row, at]) for row, at in wanted]
-        for pair, cell in zip(wanted, _exact_cells(tasks), strict=True):
+        if align and rounds == 1:
+            cells = [len(align(r, h)) - len(r) - len(h) for r, h, _ in tasks]
+        else:
+            cells = _exact_cells(tasks)
+        for pair, cell in zip(wanted, cells, strict=True):
             bounds[pair], known[pair] = cell, True
 
 

@@ -50,7 +50,7 @@ def paired_words(alignments: Sequence[Editops]) -> tuple[Mask, Mask]:
 def aligned(comparison: Comparison) -> WordPairs:
     """The correct and the substituted words. The others are deleted or inserted."""
     reference, hypothesis = comparison.reference, comparison.hypothesis
-    ref, hyp = paired_words(comparison.once(cpwer.edits))
+    ref, hyp = paired_words(comparison.once(cpwer.align).edits)
     partners = cpwer.partners(comparison)
     partners = partners[partners != NOWHERE]
     written = ranges(hypothesis.stream_bounds[partners], hypothesis.lengths[partners])

@@ -55,9 +55,7 @@ class StagedDetails:
         return staged
 
     def load(self) -> Details:
-        with files.explained(self.url, OutputError):
-            fs, path = files.locate(self.url)
-            return msgspec.msgpack.decode(fs.cat_file(path), type=Details)
+        return msgspec.msgpack.decode(files.read_bytes(self.url), type=Details)
 
 
 @dataclass(frozen=True)
