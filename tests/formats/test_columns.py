@@ -254,3 +254,23 @@ def test_the_unit_of_turns_without_words_is_asked_for(tmp_path):
     hypothesis = write(tmp_path / "m.csv", "speaker,start,end\nA,500,8500\n")
     assert figures(reference, hypothesis)["status"] == "failed"
     assert figures(reference, hypothesis, columns="unit=ms")["der"] == 0
+
+
+def test_a_headset_for_each_speaker_is_no_session():
+    turns = [
+        {"speaker_id": who, "start_time": start, "end_time": end, "text": text}
+        | {"ct_wav_file_name": f"close_talk/{who}.wav"}
+        for _, who, start, end, text in CALLS[:3]
+    ]
+    assert rows(turns) == [(None, *row[1:]) for row in CALLS[:3]]
+
+
+def test_clips_of_one_turn_each_are_not_one_recording():
+    clips = [(f"u{n}", f"P{n}", n / 10, 3, "hi all") for n in range(4)]
+    with pytest.raises(InputError, match='"foo" may hold the session'):
+        rows(table("foo,speaker,start,end,text", clips))
+
+
+def test_labels_that_start_again_on_each_channel_are_not_one_person():
+    with pytest.raises(InputError, match='any of "speaker", "channel"'):
+        rows("channel,speaker,text\n0,0,hi all\n1,0,yes\n")

@@ -88,3 +88,10 @@ def test_a_name_may_have_each_cues_first_line_to_itself(form):
 def test_captions_in_capitals_are_not_names():
     content = srt("HI ALL\nAND WELCOME", "WE SHIP\nTODAY", "THANK YOU\nALL")
     assert said(content)[0] == (None, "HI ALL AND WELCOME")
+
+
+@pytest.mark.parametrize("form", ["[{}] {}", "({}) {}", "{} - {}"])
+def test_a_cues_name_may_have_other_marks_than_a_colon(form):
+    turns = [("Ana", "hi"), ("Bo", "yes"), ("Ana", "so")]
+    assert said(srt(*(form.format(*turn) for turn in turns))) == turns
+    assert {who for who, _ in said(srt("[Music] hi", "(Door) yes", "so", "well"))} == {None}

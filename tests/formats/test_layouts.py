@@ -99,6 +99,8 @@ def test_turns_may_run_on_in_one_paragraph():
         "Yes it did\nNo it left\nYes good\nNo",
         "Okay\nwe can start now\nOkay\nthe first item is this",
         "2020 was a good year\nand so was the next",
+        "你好\n我们今天讨论订单的问题吧\n好的\n订单今天早上九点已经发出了",
+        "Ja. Das stimmt.\nNein. Heute nicht.\nJa. Morgen.\nNein. Nie.",
         "Remember: the second one is late",
         "1, 2, 3, 4, 5, testing.",
         "Berlin is where we are.\nBerlin is big.\nBerlin is far.",

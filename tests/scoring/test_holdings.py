@@ -144,3 +144,10 @@ def test_a_kaldi_directory_is_read_by_its_folder_or_its_text(tmp_path):
     for reference in (tmp_path, tmp_path / "text"):
         results = evaluate(reference, samples.seglst(turns), metrics="tcpwer")
         assert (results.rows("corpora")[0]["tcp_errors"], results.rows("problems")) == (0, [])
+
+
+@pytest.mark.parametrize("typo", ["C1", "c1.", "ｃ1"])
+def test_a_mistyped_id_beside_the_right_one_is_neither_missing_nor_extra(typo):
+    mistyped = [CALLS[0] | {"session_id": typo}, *CALLS[1:]]
+    for sides in ((CALLS, mistyped), (mistyped, CALLS)):
+        assert "another id is as near" in cause(evaluate(*sides))

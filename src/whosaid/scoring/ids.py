@@ -1,13 +1,14 @@
 """Which of one side's session ids stands for which of the other's."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import takewhile
 
 Path = tuple[str, ...]
 
 _SEPARATORS = "_.- /"
-_SPELLING = re.compile(r"(?<![\d.])0+(?=\d)|(?<=\d)\.0$")
+_SPELLING = re.compile(r"(?<![\d.])0+(?=\d)|(?<=\d)\.0$|\.$")
 _ONE_SEPARATOR = str.maketrans("- ", "__")
 
 
@@ -44,7 +45,7 @@ def fold(id: str) -> str:
     >>> fold("Call-007"), fold("12.0"), fold("v1.05")
     ('call_7', '12', 'v1.05')
     """
-    return _SPELLING.sub("", id.casefold()).translate(_ONE_SEPARATOR)
+    return _SPELLING.sub("", unicodedata.normalize("NFKC", id).casefold()).translate(_ONE_SEPARATOR)
 
 
 def beginnings(id: str) -> Iterator[str]:

@@ -94,8 +94,11 @@ def match(reference: Sessions, summaries: Sequence[FileSummary], location: str) 
         elif id != session:
             cause = f"{id} is scored as the session {session}"
             remarks.append((session, Problem("note", "matched_id", cause, file)))
-    if missing := sorted(reference.keys() - claimed.keys()):
-        _refuse_near_misses(missing, [id for id in hypothesis if id not in found], location)
+    missing = sorted(reference.keys() - claimed.keys())
+    if missing or len(found) < len(hypothesis):
+        extra = [id for id in hypothesis if id not in found]
+        _refuse_near_misses(missing, hypothesis, location)
+        _refuse_near_misses(reference, extra, location)
     for session in missing:
         cause = f"the session {session} is missing, so all of it counts as deleted"
         remarks.append((session, Problem("warning", "missing_session", cause, location)))
@@ -103,14 +106,14 @@ def match(reference: Sessions, summaries: Sequence[FileSummary], location: str) 
     return Match(_routes(scored), support_of(reference, scored, location), remarks)
 
 
-def _refuse_near_misses(missing: Sequence[str], extra: Sequence[str], location: str) -> None:
-    """A session is not missing if it is there under an id that could be meant for two."""
-    names = {ids.fold(id).rpartition("/")[2]: id for id in missing}
-    for id in extra:
+def _refuse_near_misses(sessions: Iterable[str], given: Iterable[str], location: str) -> None:
+    """An id is neither missing nor extra if it is all but the same as two on the other side."""
+    names = {ids.fold(id).rpartition("/")[2]: id for id in sessions}
+    for id in given:
         session = names.get(ids.fold(id).rpartition("/")[2])
         if session and ("/" not in id or "/" not in session):
             cause = (
-                f"{id} may be the session {session}, but so may another id; "
+                f"{id} may be the session {session}, but another id is as near; "
                 "give both sides the same ids and folders, or map them with session_pattern"
             )
             raise InputError(cause, location)

@@ -86,10 +86,9 @@ class _Choice:
 
     def _named_session(self) -> None:
         named = [c for c in self._named("session") if c.distinct]
-        named += [c for c in self._free() if c.meaning.field is None and c.holds_files]
         # A file for each utterance is not the session, beside a column that groups them.
         named = [c for c in named if not c.is_unique] or named
-        if "session" in self.open and named and (named[0].meaning.rank or named[0].holds_files):
+        if "session" in self.open and named and named[0].meaning.rank:
             first = named[0]
             if others := [c for c in named[1:] if not c.follows(first.filled_down)]:
                 raise self._doubt("session", [first, *others])
@@ -103,8 +102,6 @@ class _Choice:
             return
         people = list(zip(self._keys("session"), named[0].filled_down, strict=True))
         others = [c for c in named[1:] if not c.follows(people)]
-        if named[0].meaning.rank < 2:  # A speaker may well be heard on several channels.
-            others = [c for c in others if not plain(c.name).startswith("channel")]
         if others and "speaker" in self.open:
             raise self._doubt("speaker", [named[0], *others])
         self._take("speaker", named)
@@ -135,8 +132,8 @@ class _Choice:
                 raise self._doubt("session", [self.chosen["session"], *shown])
             return
         possible = shown or [c for c in free if self._may_be_session(c, people, rows)]
-        if not rows:
-            shown = [c for c in possible if self._is_plainly_session(c)]
+        if not shown:
+            shown = [c for c in possible if c.holds_files or (not rows and self._is_plain(c))]
         best = next((c for c in shown if c.holds_ids), shown[0] if len(shown) == 1 else None)
         if best and all(c.follows(best.filled_down) for c in possible if not c.is_unique):
             self._take("session", [best])
@@ -152,6 +149,8 @@ class _Choice:
         self, column: Column, people: Sequence[object], rows: recordings.Rows | None
     ) -> bool:
         has_speakers = "speaker" in self.chosen
+        if rows and column.holds_ids and rows.talk_at_once():
+            return True
         if column.is_unique:
             if rows or plain(column.name) in _ROW_NUMBERS:
                 return False
@@ -167,7 +166,7 @@ class _Choice:
             return column.holds_ids and not rows
         return column.holds_ids or not rows
 
-    def _is_plainly_session(self, column: Column) -> bool:
+    def _is_plain(self, column: Column) -> bool:
         """Without times: ids on rows of text alone, or on blocks in which people talk."""
         if "speaker" not in self.chosen:
             return column.is_unique and not column.counts_rows

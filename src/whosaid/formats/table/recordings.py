@@ -51,6 +51,10 @@ class Rows(NamedTuple):
         by_speaker = sum(a != b for a, b in pairwise(self.speakers)) == steps_back
         return in_runs and not by_speaker and self._clashes(self.sessions) > 0.3
 
+    def talk_at_once(self) -> bool:
+        """Whether rows overlap far more than in any conversation, as clips from 0 s do."""
+        return self._clashes(self.sessions) >= 0.5
+
     def _spans(self) -> list[tuple[float, float]]:
         starts = _seconds(self.times["start"])
         if "end" in self.times:

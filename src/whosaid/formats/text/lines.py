@@ -28,7 +28,7 @@ _LAYOUTS = [
     (re.compile(rf"(?:\*\*|[\[(])?{_NAME}{_AT}(?:\s++|$)"), True),
     (re.compile(rf"{_NAME}(?:\s[-–—|>=]{{1,2}}\s|[>|—]\s?|\t)\s*+"), True),
     (re.compile(rf"(?:#{{1,6}} )?{_NAME}(?<![.?!,])$"), True),
-    (re.compile(r"(?P<name>(?:(?:Mrs?|Ms|Dr)\. |[A-Z][a-z]++ )?[A-Z][\w'-]*+)\.\s++"), False),
+    (re.compile(r"(?P<name>(?:[A-Z][a-z]++\.? )?[A-Z][A-Z'-]*+)\.\s++"), False),
     (re.compile(rf"(?P<name>{names.NUMBERED.pattern}|[^\W_][\w-]{{0,30}})\s++"), False),
 ]
 _FIELD = re.compile(r"(?P<name>(?i:speaker )?[^\W_][\w.-]{0,30}(?<!\.))\s++")
@@ -52,6 +52,20 @@ def parse(numbered: Iterable[tuple[int, str]]) -> list[Line]:
     """
     lines = _with_colons(list(_timed(list(numbered))))
     return _split_inline([line for line in lines if not re.match(r"#{1,6}(\s|$)", line.text)])
+
+
+def with_marked_names(texts: Sequence[str]) -> list[str]:
+    """Captions' first lines, with names in brackets or before a dash rewritten as `Name:`."""
+    numbered = [Line(number, text) for number, text in enumerate(texts)]
+    for layout, _ in (_LAYOUTS[0], _LAYOUTS[2]):
+        found = _labels(numbered, layout, is_marked=True)
+        if found and all(match.string[match.end() :] for match in found.values()):
+            return [_renamed(found[at]) if at in found else text for at, text in enumerate(texts)]
+    return list(texts)
+
+
+def _renamed(match: re.Match[str]) -> str:
+    return f"**{match['name'].strip()}:** {match.string[match.end() :]}"
 
 
 def time_of(text: str | None) -> float | None:
@@ -106,7 +120,7 @@ def _with_colons(lines: list[Line]) -> list[Line]:
     for at, match in best.items():
         start = lines[at].start
         lines[at] = lines[at]._replace(
-            text=f"**{match['name'].strip()}:** {lines[at].text[match.end() :]}",
+            text=_renamed(match),
             start=time_of(match.groupdict().get("clock")) if start is None else start,
         )
     return lines
@@ -145,6 +159,11 @@ def _labels(
     }
     sure = {name for name in speakers if counts[name] > 1 or names.NUMBERED.fullmatch(name)}
     found = {at: match for at, match in matches.items() if match["name"] in speakers}
+    # In a script without capitals any short line, or any first word, looks like a name.
+    is_cased = any(name.lower() != name.upper() or name[-1].isdigit() for name in speakers)
+    is_bare = not is_marked or any(match[0] == match["name"] for match in found.values())
+    if is_bare and not is_cased and len(found) < 4 * len(speakers):
+        return {}
     if not found:
         return {}
     first = min(at for at, match in found.items() if match["name"] in sure or not sure)
