@@ -64,7 +64,7 @@ def candidate(line: str) -> Prefix | None:
     """
     if tag := _TAG.match(line):  # As Deepgram and whisper.cpp write it.
         return Prefix(tag[1], line[tag.end() :].strip(), marked=True)
-    if not (found := _PREFIX.match(line)):
+    if not (":" in line or "：" in line) or not (found := _PREFIX.match(line)):
         return None
     name, rest = " ".join(found["name"].split()), line[found.end() :].strip()
     return Prefix(name, rest, found["clock"], bool(found["bold"] or found["bracket"]))

@@ -32,7 +32,10 @@ def _restated(segments: Sequence[Segment]) -> set[int]:
     for at, (earlier, later) in enumerate(pairwise(segments)):
         old, new = earlier.text, later.text
         same_start = earlier.start is not None and earlier.start == later.start
-        if not (old and new) or not (same_start or old[:1].lower() == new[:1].lower()):
+        head = min(
+            len(old or "") - 1, 4
+        )  # Less a mark at the end, which a partial result may have.
+        if not (old and new) or not (same_start or old[:head].lower() == new[:head].lower()):
             continue
         if (earlier.session, earlier.speaker) != (later.session, later.speaker):
             continue

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from itertools import repeat
 from typing import Any
@@ -149,6 +150,9 @@ def read_columns(
             return values
         if convert is label and types == {str}:
             return list(map({value: label(value) for value in set(values)}.get, values))
+        if convert is seconds and types <= {str, int, float}:
+            with suppress(ValueError, TypeError, OverflowError):
+                return list(map(float, values))
         for index, value in enumerate(values):
             try:
                 values[index] = convert(value)

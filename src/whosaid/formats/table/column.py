@@ -41,6 +41,8 @@ class Column:
     @cached_property
     def cells(self) -> list[str]:
         """The values as text, with "" for a blank."""
+        if set(map(type, self.values)) == {str}:
+            return list(map(str.strip, self.values))
         return [
             "" if v is None else " ".join(map(str, v)) if type(v) is list else str(v).strip()
             for v in self.values

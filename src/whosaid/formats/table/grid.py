@@ -56,7 +56,7 @@ def table_of(document: Document, header: list[str], rows: Iterable[tuple[int, li
     kept: list[list[Any]] = []
     lines = []
     for line, row in rows:
-        if not any(cell is not None and str(cell).strip() for cell in row):
+        if not "".join(map(str, row)).strip():
             continue
         if (not kept or is_total(row)) and _is_no_data(row, fields):
             document.leave_out("a row of units or totals", 1, "row")

@@ -106,6 +106,7 @@ def _joined(turns: Sequence[tuple[Segment, list[str]]]) -> list[Segment]:
 def _refuse_other_layouts(document: Document, labelled: extent.Labelled) -> None:
     """Codes, columns or labels that were not understood must not be scored as words."""
     named = any(prefix for _, prefix in labelled)
+    labelled = labelled[:: 1 + len(labelled) // 2000 * 2]  # Evenly spread, and an odd step.
     odd = [
         line for line, prefix in labelled if _is_odd(prefix.rest if prefix else line.text, named)
     ]

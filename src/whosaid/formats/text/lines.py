@@ -188,6 +188,8 @@ def _labels(
 
 def _split_inline(lines: list[Line]) -> list[Line]:
     """Start a line at each name, if the file runs its turns together."""
+    if not any(line.text.count(":") > 1 or line.text.count("[") > 1 for line in lines):
+        return lines
     leading = [prefix.name for line in lines if (prefix := names.candidate(line.text))]
     if not leading or len(leading) > 0.5 * sum(
         line.text.count(":") + line.text.count("[") for line in lines
