@@ -101,6 +101,7 @@ def test_turns_may_run_on_in_one_paragraph():
         "2020 was a good year\nand so was the next",
         "你好\n我们今天讨论订单的问题吧\n好的\n订单今天早上九点已经发出了",
         "Ja. Das stimmt.\nNein. Heute nicht.\nJa. Morgen.\nNein. Nie.",
+        "Up by\n2.5 to 3 percent\nand the call is\n10:30 to 11:00 on Friday\nas you know",
         "Remember: the second one is late",
         "1, 2, 3, 4, 5, testing.",
         "Berlin is where we are.\nBerlin is big.\nBerlin is far.",

@@ -9,7 +9,7 @@ from whosaid.formats import names, repeats
 from whosaid.formats.cue_repeats import Cue, plain_text, shown_once
 from whosaid.formats.document import Document
 from whosaid.formats.rows import label, seconds
-from whosaid.formats.text.lines import with_marked_names
+from whosaid.formats.text.layouts import captions_with_colons
 from whosaid.model.segments import Segment
 
 # Between the times stands an arrow, or in YouTube's SBV a comma.
@@ -83,7 +83,7 @@ def _voiced(cue: Cue) -> Iterator[Segment]:
 
 def _prefixed(document: Document, cues: list[Cue]) -> list[Segment]:
     texts = [[plain_text(line) for line in cue.lines] or [""] for cue in cues]
-    firsts = with_marked_names([lines[0] for lines in texts])
+    firsts = captions_with_colons([lines[0] for lines in texts])
     found = names.prefixes(document, firsts, [cue.line for cue in cues])
     if not any(found):  # Teams' documents and Meet's captions give the name a line of its own.
         above = [re.sub(r"^\((.*)\)$", r"\1", lines[0]) if lines[1:] else "" for lines in texts]

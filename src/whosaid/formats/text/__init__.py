@@ -7,7 +7,7 @@ from copy import copy
 from whosaid.formats import names
 from whosaid.formats.document import Document, UnknownFormatError
 from whosaid.formats.metadata import is_heading
-from whosaid.formats.text import extent, lines, sections
+from whosaid.formats.text import extent, layouts, lines, sections
 from whosaid.formats.text.lines import Line
 from whosaid.model.segments import Segment
 
@@ -33,7 +33,7 @@ def detect(document: Document) -> bool:
 def read(document: Document) -> list[Segment]:
     if document.json is not None:
         raise document.error("is JSON, not a typed transcript")
-    parsed = lines.parse(sections.spoken_lines(document))
+    parsed = _parse(document, sections.spoken_lines(document))
     labelled = extent.dialogue(document, parsed)
     if not document.is_format_given:
         _refuse_other_layouts(document, labelled or [(line, None) for line in parsed])
@@ -68,7 +68,9 @@ def named_in_cells(document: Document, rows: list[Segment]) -> list[Segment]:
     parts = [
         (row, line)
         for row in rows
-        for line in lines.parse((row.line or 1, t.strip()) for t in (row.text or "").split("\n"))
+        for line in _parse(
+            document, [(row.line or 1, t.strip()) for t in (row.text or "").split("\n")]
+        )
         or [Line(1, "")]
     ]
     found = names.prefixes(document, [line.text for _, line in parts], [n.number for _, n in parts])
@@ -83,6 +85,16 @@ def named_in_cells(document: Document, rows: list[Segment]) -> list[Segment]:
         turns.append(copy(row))
         turns[-1].speaker, turns[-1].text = prefix[:2] if prefix else (above, line.text)
     return turns
+
+
+def _parse(document: Document, texts: Sequence[tuple[int, str]]) -> list[Line]:
+    parsed = []
+    for line in layouts.with_colons(list(lines.timed(texts))):
+        if re.match(r"#{1,6}(\s|$)", line.text):
+            document.leave_out("headings", len(line.text.split()) - 1)
+        else:
+            parsed.append(line)
+    return layouts.one_turn_a_line(parsed)
 
 
 def _unnamed(document: Document, parsed: Sequence[Line]) -> list[Segment]:
@@ -114,7 +126,7 @@ def _refuse_other_layouts(document: Document, labelled: extent.Labelled) -> None
     headers = [line for line, prefix in labelled if not prefix and _TIMED_LINE.fullmatch(line.text)]
     if 3 * len(odd) <= len(labelled) or (named and not odd[1:]):
         odd = headers if headers[1:] and 10 * len(headers) > len(labelled) else []
-    if not named and lines.may_hide_speakers([line for line, _ in labelled]):
+    if not named and layouts.may_hide_speakers([line for line, _ in labelled]):
         odd = [labelled[0][0]]
     if odd:
         cause = (
