@@ -60,6 +60,9 @@ def _run(argv: list[str]) -> int:
     try:
         # The name is parsed alone, so that only this command's libraries are imported.
         name = parser.parse_args(argv[:1]).command
+        if name in ("run", "score") and "numpy" not in sys.modules:
+            # They multiply no matrices, and OpenBLAS's idle threads spin for a while when it loads.
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         command = import_module(f"whosaid.pipelines.commands.{name}")
         commands.choices[name].description = command.__doc__
         command.add_arguments(commands.choices[name])

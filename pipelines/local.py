@@ -84,8 +84,8 @@ class Folder:
             batches = max(batches, batch.number + 1)
         return batches
 
-    def score(self, share: Share) -> str:
-        """Stage a share's totals, and name their file."""
+    def score(self, share: Share) -> None:
+        """Stage a share's totals."""
         staged: Iterator[Routed] = _unpickled(self._file("batch", share.corpus, share.batch))
         reference, *systems = sorted(staged, key=lambda routed: routed.batch.side.number)
         batches = map(self._fetch, [reference, *systems[share.first :: share.step]])
@@ -93,9 +93,12 @@ class Folder:
         if share.first:  # The reference counts once, in the first share.
             next(pairs)
         totals = flow.totalled(pairs, self.settings, staging=str(self.path))
-        path = self._file("totals", *share[:3])
-        self._append(path, *map(pickle.dumps, totals))
-        return str(path)
+        self._append(self._file("totals", *share[:3]), *map(pickle.dumps, totals))
+
+    def totals(self) -> Iterator[Totals]:
+        """Those of every share."""
+        for path in self.path.glob("totals.*"):
+            yield from _unpickled(path)
 
     def _fetch(self, routed: Routed) -> Matched:
         side, parts = routed.batch.side, {}
@@ -128,9 +131,8 @@ def size_up(bundles: Iterator[Bundle], limit: int) -> tuple[bool, Iterator[Bundl
 @contextmanager
 def scoring(
     corpora: Sequence[Corpus], bundles: Iterable[Bundle], settings: Settings, workers: int | None
-) -> Iterator[Future[list[str]]]:
-    """Score in the background. The result names files for `staged_totals`, which last as long as
-    the context."""
+) -> Iterator[tuple[Folder, Future[None]]]:
+    """Score in the background. Once the future is done, the folder has the totals."""
     workers = workers or min(cores(), 8)
     with files.explained("the temporary folder", OutputError):
         temporary = tempfile.TemporaryDirectory(prefix="whosaid-", ignore_cleanup_errors=True)
@@ -143,7 +145,7 @@ def scoring(
     ):
         with pool.deaf_to_interrupts():
             future = background.submit(_score, processes, folder, corpora, bundles, show)
-        yield future
+        yield folder, future
 
 
 def _score(
@@ -152,7 +154,7 @@ def _score(
     corpora: Sequence[Corpus],
     bundles: Iterable[Bundle],
     show: Callable[[str], None],
-) -> list[str]:
+) -> None:
     counts: Counter[tuple[str, int]] = Counter()
 
     def counted(bundle: Bundle) -> Bundle:
@@ -165,22 +167,15 @@ def _score(
     sides = [[(side, counts[side.corpus, side.number]) for side in c.sides()] for c in corpora]
     batches = list(pool.each(processes, folder.route, sides))
 
-    # Too few batches to go round are split by system, at the cost of preparing a reference again.
-    split = math.ceil(2 * folder.workers / max(sum(batches), 1)) if folder.workers > 1 else 1
     shares = []
-    for corpus, count in zip(corpora, batches, strict=True):
-        step = min(split, len(corpus.systems))
+    # A corpus of few batches has large ones, which go first so that the workers end together.
+    for corpus, count in sorted(zip(corpora, batches, strict=True), key=lambda pair: pair[1]):
+        # Too few to go round are split by system, at the cost of preparing the reference again.
+        step = min(math.ceil(folder.workers / max(count, 1)), len(corpus.systems))
         shares.append(Share(corpus.name, -1, 0, 1))  # The problems that belong to no batch.
         shares += [Share(corpus.name, at, n, step) for at in range(count) for n in range(step)]
-    names = []
-    for name in pool.each(processes, folder.score, shares):
-        names.append(name)
-        show(f"scored {len(names):,} of {len(shares):,} batches")
-    return names
-
-
-def staged_totals(name: str) -> Iterator[Totals]:
-    return _unpickled(Path(name))
+    for done, _ in enumerate(pool.each(processes, folder.score, shares), 1):
+        show(f"scored {done:,} of {len(shares):,} batches")
 
 
 def _unpickled(path: Path) -> Iterator[Any]:

@@ -1,7 +1,7 @@
 """Assembling a job's pipeline and running it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any
@@ -46,23 +46,22 @@ def _run_here(job: Job, run: Run, runner: Runner, processes: int | None) -> None
     Of any other it sums and commits what the pool has scored.
     """
     is_large, bundles = local.size_up(_bundles(job.corpora), SMALL_JOB_BYTES)
-    with ExitStack() as stack:
-        scoring = None
-        if is_large or processes:
-            on_pool = local.scoring(job.corpora, bundles, job.settings, processes)
-            scoring = stack.enter_context(on_pool)
+    on_pool = local.scoring(job.corpora, bundles, job.settings, processes)
+    with on_pool if is_large or processes else nullcontext((None, None)) as (folder, scored):
         quiet.import_beam()  # While the workers are busy.
         import apache_beam as beam
 
         from whosaid.transforms import ScoreCorpora, SumTotals
 
         _check_output(job, run)
-        if scoring:
-            staged = beam.Create(scoring.result(), reshuffle=False)
-            totals = staged | "Load" >> beam.FlatMap(local.staged_totals) | SumTotals()
+        if folder:
+            totals = beam.Create([folder]) | beam.FlatMap(local.Folder.totals) | SumTotals()
         else:
             totals = beam.Create(list(bundles), reshuffle=False) | ScoreCorpora(job.settings)
-        assemble(totals, job, run, runner.options()).run().wait_until_finish()
+        pipeline = assemble(totals, job, run, runner.options())
+        if scored:
+            scored.result()
+        pipeline.run().wait_until_finish()
 
 
 def _run_elsewhere(job: Job, run: Run, runner: Runner) -> None:

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from whosaid.model.problems import WhosaidError
+from whosaid.model.problems import WhosaidError, reported
 
 
 def import_beam() -> None:
@@ -30,8 +30,6 @@ def one_line_errors() -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
-    except WhosaidError:
-        raise
     except Exception as error:
         raise _cause(error) from None
     finally:
@@ -40,13 +38,15 @@ def one_line_errors() -> Iterator[None]:
 
 
 def _cause(error: BaseException) -> BaseException:
-    from whosaid.transforms.shell import reported
-
     chain = [error]
     while (earlier := chain[-1].__cause__ or chain[-1].__context__) and earlier not in chain:
         chain.append(earlier)
     if any(isinstance(link, KeyboardInterrupt) for link in chain):
         return KeyboardInterrupt()
+    if ours := reported(str(error)):
+        return ours
+    if isinstance(error, WhosaidError):
+        return error
     lines = f"{type(error).__name__}: {error}".strip(": \n").splitlines()
     ends = dict.fromkeys((lines[0], lines[-1]))  # A runner's own account lies between them.
-    return reported(str(error)) or WhosaidError(f"the pipeline failed: {' '.join(ends)}")
+    return WhosaidError(f"the pipeline failed: {' '.join(ends)}")

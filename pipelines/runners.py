@@ -39,7 +39,9 @@ class Runner(NamedTuple):
 
         # Beam knows the Dask runner only by its path. Of two values, the later one counts.
         path = "apache_beam.runners.dask.dask_runner." * (self.name == DASK) + self.name
-        return PipelineOptions([*self.flags, f"--runner={path}"])
+        # Checking types before a run spares a cluster a failure, but here it is only time lost.
+        unchecked = ["--no_pipeline_type_check"] * self.in_process
+        return PipelineOptions([*unchecked, *self.flags, f"--runner={path}"])
 
     def refuse_local(self, locations: Sequence[str]) -> None:
         """On a cluster, file:// says that every worker has the path. On Dataflow none can."""

@@ -8,6 +8,7 @@ import apache_beam as beam
 from apache_beam.pvalue import PBegin, PCollection
 
 from whosaid import files
+from whosaid.model.problems import reporting
 from whosaid.scoring import listing
 from whosaid.scoring.aggregating import Totals, add_up, totals_of
 from whosaid.scoring.batching import Matched
@@ -19,7 +20,7 @@ from whosaid.scoring.normalizing import normalize
 from whosaid.scoring.plan import Corpus
 from whosaid.settings import Settings
 from whosaid.transforms import routing
-from whosaid.transforms.shell import Transform, from_anywhere, reporting
+from whosaid.transforms.shell import Transform, from_anywhere
 
 
 @dataclass(eq=False)

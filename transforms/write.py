@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import apache_beam as beam
 from apache_beam.pvalue import PCollection
 
+from whosaid.model.problems import reporting
 from whosaid.results import store
 from whosaid.results.run import Run
 from whosaid.scoring import tabulating
 from whosaid.scoring.aggregating import Totals
 from whosaid.settings import Settings
-from whosaid.transforms.shell import Transform, from_anywhere, reporting
+from whosaid.transforms.shell import Transform, from_anywhere
 
 
 @dataclass(eq=False)

@@ -41,6 +41,6 @@ def _results(corpus: Corpus, settings: Settings) -> Results:
     from whosaid.pipelines import local
 
     run = Run.start()
-    with local.scoring([corpus], bundles, settings, None) as scoring:
-        staged = (totals for name in scoring.result() for totals in local.staged_totals(name))
-        return tabulated(add_up_sides(staged), settings, run)
+    with local.scoring([corpus], bundles, settings, None) as (folder, scored):
+        scored.result()
+        return tabulated(add_up_sides(folder.totals()), settings, run)

@@ -128,3 +128,18 @@ def test_labels_come_from_the_row_and_its_custom_fields():
 def test_a_bad_row_is_named_by_file_and_line(change, cause):
     with pytest.raises(InputError, match=f"^a.jsonl:3: {cause}"):
         read(f"{json.dumps(ROW)}\n\n{json.dumps(ROW | change)}\n", "a.jsonl")
+
+
+@pytest.mark.parametrize(
+    "more", [{}, {"location": "kitchen"}, {"custom": {"nativeness": "native"}}]
+)
+def test_a_reference_is_read_the_same_without_parsing_its_word_times(more):
+    plain = {"id": "a", "recording_id": "m1", "start": 1, "duration": 2.5, "text": "yes"} | more
+    rows = [plain | {"speaker": "A", "gender": "F"}, plain | {"speaker": "B"}]
+    found = []
+    for extra in ({}, {"alignment": {"word": [["yes", 1, 2, None]]}}):
+        document = Document("a.jsonl", "\n".join(json.dumps(row | extra) for row in rows).encode())
+        document.is_reference = True
+        found.append((formats.read(document), document.format, document.used))
+    assert found[0] == found[1]
+    assert ("alignment" in document.rows[0]) == ("location" in more)

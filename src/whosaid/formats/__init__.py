@@ -75,6 +75,8 @@ def read(document: Document, format: str | None = None) -> list[Segment]:
     >>> [(s.speaker, s.text) for s in read(Document("call.json", b'{"A": "hello"}'))]
     [('A', 'hello')]
     """
+    if document.is_reference and b'"alignment"' in document.data[:10_000] and not document.columns:
+        _module("lhotse_supervisions").parse_without_alignments(document)
     may_be_plain = format in (None, "seglst") and not document.columns
     if may_be_plain and document.data[:1] == b"[" and (segments := seglst.read_plain(document)):
         return _finished(document, segments)

@@ -3,12 +3,34 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import msgspec
+
 from whosaid.formats.document import Document
 from whosaid.formats.rows import Row, read_rows
 from whosaid.model.segments import Segment
 
 UNTIMED = "untimed"
 """The custom field by which `convert` marks times that only keep the rows in order."""
+
+
+_FIELDS = ("id", "recording_id", "start", "duration", "channel", "text", "language", "speaker")
+_Supervision = msgspec.defstruct(
+    "_Supervision",
+    [(name, Any, msgspec.UNSET) for name in (*_FIELDS, "gender", "custom")]
+    + [("alignment", msgspec.Raw, msgspec.Raw())],
+    forbid_unknown_fields=True,
+)
+
+
+def parse_without_alignments(document: Document) -> None:
+    """Give a manifest its JSON less the word times: most of its size, and unused in a reference."""
+    try:
+        rows = msgspec.json.Decoder(_Supervision).decode_lines(document.data)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        return  # It has other keys, or a fault for which the usual way gives the line.
+    for row in rows:
+        row.alignment = msgspec.UNSET
+    document.json = msgspec.to_builtins(rows)
 
 
 def detect(document: Document) -> bool:

@@ -10,6 +10,7 @@ from itertools import permutations
 from typing import cast
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from whosaid.model.ragged import NOWHERE, Ints, Mask, bounds_of, owners, ranges, sizes_of
@@ -95,7 +96,7 @@ class Grid:
             rows, columns = divmod(shape, 1 << 32)
             sessions = (shapes == shape).nonzero()[0]
             ref, hyp = self._ref_bounds[sessions, None], self._hyp_bounds[sessions, None]
-            tables = costs[self.row_bounds[ref] + np.arange(rows * columns)]
+            tables = sliding_window_view(costs, rows * columns)[self.row_bounds[ref[:, 0]]]
             chosen_rows, chosen_columns = _solve_each(tables.reshape(-1, rows, columns))
             partners[ref + chosen_rows] = hyp + chosen_columns
         return partners

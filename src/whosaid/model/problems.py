@@ -1,11 +1,15 @@
 """What went wrong: errors that stop something, and problems that travel with the results."""
 
 import difflib
+import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]
+
+_MARK = "whosaid reports: "
 
 # A password may hold a slash, and a web address a space. In other URLs "?" may be a glob's.
 _USER_INFO = re.compile(r"(?<=://)(?:[^/\s]*|[^/\s:]*:(?!\d+/)[^\s@]*)@")
@@ -69,6 +73,25 @@ class UsageError(WhosaidError):
 
 class OutputError(WhosaidError):
     """A result cannot be written."""
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """Mark an error of ours, since from a worker only its text comes back, inside a runner's."""
+    try:
+        yield
+    except WhosaidError as error:
+        raise type(error)(_MARK + json.dumps(str(error))) from error
+
+
+def reported(text: str) -> WhosaidError | None:
+    """The error that `reporting` marked, wherever it stands in a text.
+
+    >>> reported('Job failed: OutputError: whosaid reports: "out: is full" [in Commit]')
+    WhosaidError('out: is full')
+    """
+    found = re.search(_MARK + r'("(?:[^"\\]|\\["\\bfnrt]|\\u[0-9a-f]{4})*")', text)
+    return WhosaidError(json.loads(found[1], strict=False)) if found else None
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:

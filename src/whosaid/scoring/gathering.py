@@ -123,12 +123,16 @@ def _too_long(spoken: Transcripts) -> Iterator[Remark]:
 def _digests(spoken: Transcripts) -> Iterator[bytes]:
     """A hash of each session as it was read. Stored results rely on it: do not change it."""
     segments, is_reference = spoken.segments, spoken.batch.side.is_reference
-    speakers = [segment.speaker or "-" for segment in segments]
+    speakers = _single_spaced([segment.speaker or "-" for segment in segments])
+    texts = _single_spaced(spoken.texts)
     starts = _microseconds([segment.start for segment in segments])
     ends = _microseconds([segment.end for segment in segments])
     has_word_times, no_time = any(map(attrgetter("word_times"), segments)), _microseconds([None])
     for (a, b), regions in zip(spans_of(spoken.bounds), spoken.batch.regions, strict=True):
-        content = _single_spaced(" ¶ ".join(speakers[a:b] + spoken.texts[a:b]))
+        # Everything joined by " ¶ ", with a single space where a text is empty.
+        content = "".join([f"¶ {one} " if one else "¶ " for one in speakers[a:b] + texts[a:b]])[
+            2:-1
+        ]
         digest = hashlib.sha256(content.encode(errors="surrogatepass"))
         digest.update(starts[8 * a : 8 * b] + ends[8 * a : 8 * b])
         if has_word_times:
@@ -140,12 +144,14 @@ def _digests(spoken: Transcripts) -> Iterator[bytes]:
         yield digest.digest()
 
 
-def _single_spaced(text: str) -> str:
-    if not only_plain_spaces(text.replace("¶", "-")):
-        return " ".join(text.split())
-    while len(shorter := text.replace("  ", " ")) < len(text):
-        text = shorter
-    return text.strip()
+def _single_spaced(texts: list[str]) -> list[str]:
+    """Each text with one space between its words. Mostly that is how they all come."""
+    joined = "|".join(texts)
+    if only_plain_spaces(joined):
+        spaces = np.frombuffer(joined.encode(), np.uint8) == ord(" ")
+        if not (spaces[1:] & spaces[:-1]).any():
+            return list(map(str.strip, texts))
+    return [" ".join(text.split()) for text in texts]
 
 
 def _microseconds(times: Sequence[float | None]) -> bytes:

@@ -13,6 +13,7 @@ from whosaid.model.ragged import bounds_of, owners, sizes_of, spans_of
 from whosaid.model.segments import Segment, Segments, turns
 from whosaid.scoring.gathering import Transcripts
 from whosaid.settings import Settings
+from whosaid.text import tokenwise
 
 SAMPLE_SEGMENTS = 500
 """A session's language is told from this many."""
@@ -47,7 +48,7 @@ def language_doubts(texts: Sequence[str], settings: Settings, file: str | None) 
 
 
 def each_normalized(texts: list[str], normalize: text.Normalizer) -> list[str]:
-    return texts if normalize is text.unchanged else [one and normalize(one) for one in texts]
+    return texts if normalize is text.unchanged else tokenwise.each(normalize, texts)
 
 
 def _normalized(transcripts: Transcripts, normalize: text.Normalizer) -> Transcripts:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from whosaid.text import tokenwise
 from whosaid.text.cache import Cache
 
 # A tag in angle brackets has no space in it, so that "a < b, c > d" keeps its words.
@@ -18,6 +19,10 @@ def normalize(text: str) -> str:
     if "[" in text or "<" in text or not text.isascii():
         text = untagged(text)
     return " ".join(filter(None, map(_normalized_token, text.split())))
+
+
+def _alone(token: str) -> str | None:
+    return None if "[" in token or "<" in token or not token.isascii() else _normalized_token(token)
 
 
 def untagged(text: str) -> str:
@@ -48,3 +53,4 @@ def _unpunctuated(before: str, character: str, after: str) -> str:
 
 
 _normalized_token = Cache(lambda token: " ".join(words(token))).__getitem__
+tokenwise.declare(normalize, _alone)

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from whosaid.text import numerals, spelling
+from whosaid.text import numerals, spelling, tokenwise
 from whosaid.text.cache import Cache
 from whosaid.text.tags import without_asides, without_tags
 
@@ -90,7 +90,7 @@ def _in_stretches(tokens: list[str]) -> Iterator[str]:
         if end - start == 1 and plain[start]:
             yield words[start]
         else:
-            yield _finish(_rewrite(" ".join(tokens[start:end]).lower()))
+            yield _stretch(" ".join(tokens[start:end]))
 
 
 def _word(token: str) -> str:
@@ -107,6 +107,13 @@ def _word(token: str) -> str:
     if _FI.match(token):
         return _ALWAYS
     return result + _AFTER_CONTRACTION if token.startswith(_PARTICIPLES) else result
+
+
+def _alone(token: str) -> str | None:
+    if "[" in token or "<" in token or "(" in token:
+        return None
+    word = _normalized_token(token)
+    return None if word[-1:].isspace() else word
 
 
 def _rewrite(text: str) -> str:
@@ -148,3 +155,5 @@ def _said(word: str) -> str:
 
 _character = Cache(_plain).__getitem__
 _normalized_token = Cache(_word).__getitem__
+_stretch = Cache(lambda text: _finish(_rewrite(text.lower()))).__getitem__
+tokenwise.declare(normalize, Cache(_alone).__getitem__)

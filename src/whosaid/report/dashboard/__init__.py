@@ -28,6 +28,7 @@ def render(history: History) -> str:
         runs=len(history.runs),
         tags=json.loads(run["tags"] or "{}"),
         corpora=list(dict.fromkeys(row["corpus"] for row in scores)),
+        signatures=list(dict.fromkeys(row["signature"] for row in scores)),
         systems=list(dict.fromkeys(row["system"] for row in scores)),
         boards=standings.boards(history, compared),
         compared=compared,
