@@ -274,3 +274,74 @@ def test_clips_of_one_turn_each_are_not_one_recording():
 def test_labels_that_start_again_on_each_channel_are_not_one_person():
     with pytest.raises(InputError, match='any of "speaker", "channel"'):
         rows("channel,speaker,text\n0,0,hi all\n1,0,yes\n")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "file,words,out\na.wav,2,hi all\nb.wav,3,yes we did\n",
+        "file,hits,reference_words,raw_reference,raw_hypothesis\n"
+        "a.wav,2,2,hi to you,hi all\nb.wav,2,2,no we did,yes we did\n",
+        "file,reference,whisper\na.wav,hi to you,hi all\nb.wav,no we did,yes we did\n",
+        {"file": ["a.wav", "b.wav"], "text": ["hi all", "yes we did"]},
+        {"file": {"0": "a.wav", "1": "b.wav"}, "text": {"0": "hi all", "1": "yes we did"}},
+        {
+            "a.wav": {"reference": "hi to you", "hypothesis": "hi all"},
+            "b.wav": {"reference": "no we did", "hypothesis": "yes we did"},
+        },
+    ],
+)
+def test_a_systems_words_are_found_among_counts_and_references(content):
+    assert [(row[0], row[-1]) for row in rows(content, "a.dat")] == [
+        *(("a", "hi all"), ("b", "yes we did"))
+    ]
+
+
+def test_many_numbered_keys_are_clips_unless_the_format_says_speakers():
+    clips = {f"a{n}": "hi all" for n in range(12)}
+    assert {(s.session, s.speaker) for s in read(clips)[0]} == {(id, None) for id in clips}
+    assert [who for who, _ in said(clips, format="speaker-text")] == list(clips)
+    assert [s.session for s in read({"x": "hi", "y": "so"}, format="table")[0]] == ["x", "y"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("file,model,text\na.wav,x,hi to you all\na.wav,y,hi to you\n", 'told apart by "model"'),
+        ("speaker,text,code\n" + "A,how are you today,x\nA,how are you today,y\n" * 2, "annotator"),
+        ("Interviewer,Participant\nHow are you?,\n,I am fine.\n", "a column for each speaker"),
+        ("is_user,text\nTrue,hi all\nFalse,yes\n", '"is_user" may hold the speaker'),
+        ("speaker,start,end,text\nA,0,32000,hi all\n", "unit=N"),
+    ],
+)
+def test_a_table_that_would_give_a_wrong_figure_is_refused(content, message):
+    with pytest.raises(InputError, match=message):
+        rows(content)
+
+
+def test_a_unit_may_be_a_sample_rate():
+    assert rows("speaker,start,end,text\nA,0,32000,hi\n", columns="unit=16000")[0][3] == 2
+
+
+def test_a_row_for_each_code_is_read_once():
+    content = "speaker,start,text,code\nA,0,hi all,x\nA,0,hi all,y\nA,3,hi all,x\n"
+    assert [row[2] for row in rows(content)] == [0, 3]
+
+
+def test_a_label_for_each_word_is_not_one_name():
+    row = {"session": "m", "hyp_text": "hi all yes", "hyp_spk": "1 1 2"}
+    assert said([row]) == [("1", "hi"), ("1", "all"), ("2", "yes")]
+
+
+def test_speakers_in_a_list_of_their_own_count_if_the_words_keep_to_them():
+    words = [
+        {"start": n, "end": n + 1, "text": text} for n, text in enumerate(["hi", "all", "yes"])
+    ]
+    turns = [{"start": 0, "end": 2, "speaker": "A"}, {"start": 2, "end": 3, "speaker": "B"}]
+    assert said({"words": words, "turns": turns}) == [("A", "hi"), ("A", "all"), ("B", "yes")]
+    with pytest.raises(InputError, match="do not keep to"):
+        read({"words": [words[0] | {"end": 3}], "turns": turns})
+
+
+def test_names_in_a_responses_text_are_speakers():
+    assert said({"text": "Ana: hi all\nBo: yes"}) == [("Ana", "hi all"), ("Bo", "yes")]

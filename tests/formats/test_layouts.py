@@ -27,6 +27,9 @@ def typed(form, turns):
     [
         *("({name}) {text}\n", "<{name}> {text}\n", "{name} | {text}\n", "{name}> {text}\n"),
         *("{name}\t{text}\n", "{name} – {text}\n", "**{name}** {text}\n", "({name}): {text}\n"),
+        *("【{name}】{text}\n", "2026-03-02 10:{t} {name}: {text}\n"),
+        *("[2026-03-02T10:{t}Z] {name}: {text}\n", "{name}: {text} (confidence: 0.9)\n"),
+        *("[PARTIAL] {name}: did the\n[FINAL] {name}: {text}\n", "{name}: {text}\n\nPage 1 of 2\n"),
         *("{name}\n{text}\n\n", "**{name}**\n\n{text}\n\n", "### {name}\n{text}\n\n"),
     ],
 )
@@ -46,6 +49,7 @@ def test_a_name_may_be_marked_in_any_way(form, turns):
         *("{name} | {t}\n{text}\n", "{name} {t} {text}\n", "{name} ({t} - {t}): {text}\n"),
         *("[00:{t}:12] {name}: {text}\n", "<{t}> {name}: {text}\n", "[{t}]\n{name}: {text}\n\n"),
         *("[00:{t}.000 --> 00:{t}.900]  {name}: {text}\n", "{name}\n{t}\n{text}\n\n"),
+        "[00:{t} - {name}] {text}\n",
         *("- [{t}] {name} - {text}\n", "[{name} {t}] {text}\n", "{name} [{s}.0-{s}.9]: {text}\n"),
     ],
 )
@@ -68,6 +72,9 @@ def test_a_time_in_any_style_is_the_turns_start(form, turns):
         ("Highlights\nBo: It left at nine.\nAna: Good.\n\nTranscript\n", ""),
         ("", "\n---\nMade with a free plan. Upgrade to remove this line.\n"),
         ("", "\nDuration: 20 minutes\nTranscribed by: Cy\n"),
+        ("Speakers:\nAna: Customer\nBo: Support agent\n\n", ""),
+        ("", "\nEND OF TRANSCRIPT\nTyped by Cy on 3 May\n"),
+        ("", "\nSpeaker statistics\nAna: 17 words (45%)\nBo: 21 words (55%)\n"),
         ("", "\n## Action items\n\n- Ana: call the courier\n"),
     ],
 )
@@ -160,3 +167,29 @@ def test_each_part_of_serialized_output_is_another_speaker():
         read([{"session_id": "m", "words": "a <sc> b"}] * 2)
     with pytest.raises(InputError, match="switches channels"):
         read("hello how <cc> i am <cc> are you")
+
+
+@pytest.mark.parametrize("label", ["[Speaker:{}]", "[S{}]", "<speaker:{}>"])
+def test_a_label_in_brackets_is_no_note(label):
+    content = "{} hi all {} yes {} so".format(*map(label.format, "121"))
+    assert [(who[-1], text) for who, text in said(content)] == [
+        ("1", "hi all"),
+        ("2", "yes"),
+        ("1", "so"),
+    ]
+
+
+def test_the_numbers_of_lines_are_no_part_of_a_name():
+    lines = enumerate(typed("{name}: {text}\n", 6).splitlines(), 1)
+    assert said("".join(f" {number}  {line}\n" for number, line in lines)) == dialogue(6)
+
+
+@LENGTHS
+def test_the_whole_text_above_its_turns_is_read_once(turns):
+    whole = f"=== Full text ===\n{typed('{text} ', turns)}\n\n=== Segments ===\n"
+    assert said(whole + typed("[{t}] {name}: {text}\n", turns)) == dialogue(turns)
+    assert said(whole + typed("[{t}] {text}\n", turns)) == [(None, t) for _, t in dialogue(turns)]
+
+
+def test_settings_above_plain_text_are_not_speech():
+    assert said("File: a.wav\nLanguage: en\n\nhi all of you\n") == [(None, "hi all of you")]

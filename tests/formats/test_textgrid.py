@@ -76,3 +76,11 @@ def test_tiers_with_the_same_boundaries_are_asked_about(tmp_path):
     with pytest.raises(InputError, match="Ana and de share their boundaries"):
         figures(path, {"1": "yes"})
     assert figures(path, {"1": "yes"}, reference_columns="text=Ana+Bo")["ref_words"] == 5
+
+
+def test_the_levels_beside_an_aligners_words_are_no_speakers():
+    words = [(0, 1, "hi"), (1, 2, "all")]
+    assert said(grid(**{"Ana - words": words, "Ana - turns": [(0, 2, "q1")]})) == [
+        *(("Ana", "hi"), ("Ana", "all"))
+    ]
+    assert said(grid(Words=words, Ranges=[(0, 2, "110-250")])) == [(None, "hi"), (None, "all")]

@@ -151,3 +151,22 @@ def test_a_mistyped_id_beside_the_right_one_is_neither_missing_nor_extra(typo):
     mistyped = [CALLS[0] | {"session_id": typo}, *CALLS[1:]]
     for sides in ((CALLS, mistyped), (mistyped, CALLS)):
         assert "another id is as near" in cause(evaluate(*sides))
+
+
+def test_parts_are_taken_in_counting_order(tmp_path):
+    folder(tmp_path, {f"c1_part{n}.txt": f"A: a{n}\nB: b{n}" for n in range(1, 12)})
+    reference = [row(who, f"{who.lower()}{n}", session="c1") for n in range(1, 12) for who in "AB"]
+    found = figures(reference, tmp_path, session_pattern="c1")
+    assert (found["cpwer"], found["wer"]) == (0, 0)
+
+
+def test_a_summary_beside_a_transcript_is_no_speaker(tmp_path):
+    for id in SAID:
+        folder(tmp_path / id, {"transcript.txt": "did it ship", "summary.txt": "about an order"})
+    assert "both" in cause(evaluate(CALLS, tmp_path))
+
+
+def test_each_sessions_folder_may_hold_both_sides(tmp_path):
+    for day, id in (("mon", "c1"), ("tue", "c2")):
+        folder(tmp_path / day, {"ref/call.txt": typed(id), "hyp/call.txt": typed(id)})
+    assert totals(tmp_path / "*/ref/*", tmp_path / "*/hyp/*") == (2, 0, 0)

@@ -99,10 +99,13 @@ def read(document: Document, format: str | None = None) -> list[Segment]:
 def _read_as(document: Document, name: str) -> list[Segment]:
     document.format = name
     segments: list[Segment] = _reader(name).read(document)
-    unlabelled = _is_provider(name) and not any(segment.speaker for segment in segments)
-    # People add speakers to Whisper's JSON under names of their own.
-    if unlabelled and _module("table.records").has_own_speakers(document):
+    if document.json is None or any(segment.speaker for segment in segments):
+        return segments
+    # People add speakers to Whisper's JSON in ways of their own.
+    if _is_provider(name) and _module("table.records").has_own_speakers(document):
         return _read_as(document, "table")
+    if segments and (_is_provider(name) or name == "table"):
+        segments = _reader("table").find_speakers(document, segments)
     return segments
 
 

@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from whosaid.model.problems import UsageError, unknown
 
 FIELDS = ("session", "speaker", "text", "start", "end", "duration")
-PER_SECOND = {"s": 1, "ms": 1000}
-"""The values of `unit`."""
+PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ticks": 10**7}
 
 _NEXT = re.compile(r",(?=\s*\w+\s*=)")
 
@@ -28,9 +27,15 @@ def parse(given: object) -> dict[str, str]:
     }
     for field in chosen.keys() - {*FIELDS, "unit"}:
         raise UsageError(f"in columns: {unknown('field', field, [*FIELDS, 'unit'])}")
-    if chosen.get("unit", "s") not in PER_SECOND:
-        raise UsageError(f"in columns: {unknown('unit', chosen['unit'], PER_SECOND)}")
+    per_second(chosen.get("unit", "s"))
     return chosen
+
+
+def per_second(unit: str) -> int:
+    """How many of a unit make a second. A number says so itself, as a sample rate does."""
+    if unit in PER_SECOND or re.fullmatch(r"[1-9]\d{0,9}", unit):
+        return PER_SECOND.get(unit) or int(unit)
+    raise UsageError(f"in columns: {unknown('unit', unit, [*PER_SECOND, 'a number'])}")
 
 
 def as_text(chosen: Mapping[str, str]) -> str | None:

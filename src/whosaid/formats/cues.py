@@ -58,7 +58,10 @@ def _cues(document: Document) -> Iterator[Cue]:
             start, end = (seconds(time.replace(",", ".")) or 0.0 for time in times)
         except ValueError as error:
             raise document.error(f"the time {error}", index + 1) from None
-        yield Cue(index + 1, start, end, _payload(body))
+        # After the times stand settings such as `align:left`, or in some tools a name.
+        after = TIMING.sub("", lines[index], count=1).strip()
+        name = [f"{after}:"] if after and ":" not in after and names.could_speak(after) else []
+        yield Cue(index + 1, start, end, name + _payload(body))
 
 
 def _payload(body: list[str]) -> list[str]:

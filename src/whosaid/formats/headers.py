@@ -14,6 +14,10 @@ _SIDES: dict[Side, str] = {
     "hypothesis": "prediction|predicted|pred|hypothesis|hyp|asr|recognized",
     "reference": "reference|ref|groundtruth|truth|true|gt|gold|target",
 }
+_WHOLE_WORD = {
+    side: re.compile(rf"(?<![a-z])(?:{words})(?![a-z])", re.IGNORECASE)
+    for side, words in _SIDES.items()
+}
 _KEY = "(?:ids?|uuid|name|label|tag|key|no|number|index|idx|path|role)*"
 _UNIT = (
     "(?:time|timestamps?|timecode|ts|offset|at|in)*"
@@ -89,6 +93,8 @@ def meaning(name: str) -> Meaning:
     if inner and inner.field in TIMES:
         in_ms = aside and re.search(r"\b(ms|milli\w*)\b", aside[2])
         return inner._replace(in_milliseconds=inner.in_milliseconds or bool(in_ms))
+    if whose := next((s for s, words in _WHOLE_WORD.items() if words.search(name[:200])), None):
+        return Meaning("speaker" if _RELATED["speaker"].search(bare) else "text", RELATED, whose)
     related = (field for field, pattern in _RELATED.items() if pattern.search(bare))
     return Meaning(next(related, None), RELATED)
 

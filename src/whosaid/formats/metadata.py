@@ -21,6 +21,7 @@ _BOILERPLATE = re.compile(
     r"|(?-i:[^\W\da-z_][^\s:]*+ ){1,5}(started|stopped) transcription"
     r"|(meeting|transcription) ended after \d[\d:]++\W*+"
     r"|(?-i:[A-Z ]{4,30}: .* - WATCH)(:.*)?"
+    r"|\W*+page \d++( ?(of|/) ?\d++)?\W*+"
     r"|this editable transcript was computer generated.*"
     r"|\W*+(?-i:E)nd of (transcript|recording|interview|call|audio)\W*+",
     re.IGNORECASE,
@@ -29,6 +30,10 @@ _NO_SPEECH = re.compile(r"\d{1,4}([-./])\d\d?\1\d{2,4}\b[\d\s,:.APMTZapm+-]*|\w+
 """A date or a web address."""
 _ROLES = {"model", "provider", "system", "author", "owner"}
 """These speak in some dialogues, and have a single word as their value in settings."""
+
+
+def is_the_end(line: str) -> bool:
+    return bool(_BOILERPLATE.fullmatch(line)) and "end" in line.lower()
 
 
 def is_boilerplate(line: str) -> bool:

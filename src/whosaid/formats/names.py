@@ -27,7 +27,7 @@ _PREFIX = re.compile(
     \s{{0,3}}(?:：|:(?!//)(?!(?<=\d:)\d\d))(?:(?P=bold))?""",
     re.VERBOSE,
 )
-_TAG = re.compile(r"[\[(](speaker[ _]?[\w?]{1,12})[\])](?!:)", re.IGNORECASE)
+TAG = re.compile(r"[\[(<]((?i:speaker|spk)(?:[ _]|: ?)?[\w?]{1,12}|S\d\d?)[\])>](?!:)")
 _ASIDE = re.compile(r"\s?[(\[]([^()\[\]\d]*+)[)\]]")
 _PARTICLES = {"al", "bin", "da", "de", "del", "der", "di", "du", "la", "le", "of", "van", "von"}
 _CLAUSE_WORDS = {
@@ -62,7 +62,7 @@ def candidate(line: str) -> Prefix | None:
     >>> candidate("**Dr. Lee (00:12):** at 10:30")
     Prefix(name='Dr. Lee', rest='at 10:30', clock='00:12', marked=True)
     """
-    if tag := _TAG.match(line):  # As Deepgram and whisper.cpp write it.
+    if tag := TAG.match(line):  # As Deepgram and whisper.cpp write it.
         return Prefix(tag[1], line[tag.end() :].strip(), marked=True)
     if not (":" in line or "：" in line) or not (found := _PREFIX.match(line)):
         return None

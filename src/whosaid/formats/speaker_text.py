@@ -6,10 +6,14 @@ from functools import lru_cache
 from typing import Any
 
 from whosaid.files import is_media, without_extensions
+from whosaid.formats import headers
 from whosaid.formats.document import Document
 from whosaid.formats.metadata import is_heading
 from whosaid.formats.rows import label, plain
 from whosaid.model.segments import Segment
+
+MANY_KEYS = 10
+"""More numbered ids than a conversation has people."""
 
 # An object with one of these keys is some service's reply, not a list of speakers.
 _REPLY_KEYS = {
@@ -17,11 +21,12 @@ _REPLY_KEYS = {
     *("fulltranscript", "rawtext", "totalbilledtime"),
 }
 _RECORDING = re.compile(r"(?:utt(?:erance)?|clip|sample|audio|file|call|session)[ _-]?\d\S*", re.I)
+_NAME_OR_LABEL = re.compile(r"\D*|(?:(?i:speaker|spkr?|s|p)[ _-]?|[A-Z])?\d\d?")
 _LOCATION = re.compile(r"\w++://\S*+|\S*\.(wav|mp3|flac|m4a|mp4|ogg|json|jsonl|txt|csv|gz)")
 
 
 def detect(document: Document) -> bool:
-    if _is_by_recording(document.json):
+    if _is_by_recording(document):
         return True
     if not _has_shape(document.json):
         return False
@@ -31,7 +36,7 @@ def detect(document: Document) -> bool:
 
 
 def read(document: Document) -> list[Segment]:
-    if _is_by_recording(document.json):
+    if _is_by_recording(document):
         document.loose = document.ids_are_paths = True
         texts = document.json.items()
         return [Segment(None, text, session=without_extensions(id)) for id, text in texts]
@@ -58,7 +63,12 @@ def read(document: Document) -> list[Segment]:
 @lru_cache(maxsize=1024)
 def could_be_speakers(keys: tuple[object, ...]) -> bool:
     names = [plain(key) for key in keys if key != "ID"]  # In capitals, it is someone's initials.
-    return _REPLY_KEYS.isdisjoint(names) and not any(map(_is_recording, keys))
+    columns = headers.fields(key for key in map(str, keys) if key.islower() and key[3:])
+    return (
+        _REPLY_KEYS.isdisjoint(names)
+        and "text" not in columns
+        and not any(map(_is_recording, keys))
+    )
 
 
 def _is_recording(key: object) -> bool:
@@ -69,12 +79,15 @@ def _pairs(value: Any) -> Any:
     return value.items() if isinstance(value, dict) else value
 
 
-def _is_by_recording(value: Any) -> bool:
+def _is_by_recording(document: Document) -> bool:
     """As in {"call-1.wav": "hello"}, where the keys are no speakers."""
-    return isinstance(value, dict) and all(
-        _is_recording(key) and isinstance(text, str) and not _LOCATION.fullmatch(text)
-        for key, text in value.items()
-    )
+    value = document.json
+    if document.is_format_given or not isinstance(value, dict):
+        return False
+    if not all(isinstance(text, str) and not _LOCATION.fullmatch(text) for text in value.values()):
+        return False
+    many = document.data and len(value) >= MANY_KEYS
+    return all(_is_recording(key) or (many and not _NAME_OR_LABEL.fullmatch(key)) for key in value)
 
 
 def _has_shape(value: Any) -> bool:

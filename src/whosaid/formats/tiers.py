@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
+from rapidfuzz.distance import Indel
+
 from whosaid.formats.document import Document
 from whosaid.formats.rows import label, plain
 from whosaid.model.problems import unknown
@@ -61,13 +63,9 @@ def _found(document: Document, tiers: Sequence[Tier]) -> list[Tier]:
         for name, intervals in spoken
         if len(intervals) < 3 or not all(_TAGS.fullmatch(one.text or "") for one in intervals)
     ]
-    written = {name for name, _ in spoken if not _WORDS.fullmatch(name[:200])}
-    spoken = [
-        (name, intervals)
-        for name, intervals in spoken
-        if not (level := _WORDS.fullmatch(name[:200]))
-        or not (level[1] in written if level[1] else written and _is_spelled(intervals, spoken))
-    ]
+    for tier in list(spoken):
+        if level := _WORDS.fullmatch(tier[0][:200]):
+            spoken = _one_level(spoken, tier, level[1] or "")
     copies = []
     for coarse, fine in combinations(sorted(spoken[:50], key=lambda tier: len(tier[1])), 2):
         if _letters(coarse[1]) == _letters(fine[1]) and coarse[1][0].start == fine[1][0].start:
@@ -81,10 +79,14 @@ def _found(document: Document, tiers: Sequence[Tier]) -> list[Tier]:
     return [tier for tier in spoken if not any(tier[1] is copy for _, copy in copies)]
 
 
-def _is_spelled(words: Sequence[Segment], tiers: Sequence[Tier]) -> bool:
-    """Whether other tiers have about as many words, so that a tier of words is their copy."""
-    others = [one for _, intervals in tiers if intervals is not words for one in intervals]
-    return 2 * sum(len((one.text or "").split()) for one in others) > len(words)
+def _one_level(tiers: list[Tier], words: Tier, speaker: str) -> list[Tier]:
+    """A speaker's other tiers hold the text, if they have the aligner's words; else notes."""
+    of_speaker = re.compile(re.escape(speaker) + r"(?:$|[ _/@-])" if speaker else "")
+    others = [t for t in tiers if of_speaker.match(t[0]) and not _WORDS.fullmatch(t[0][:200])]
+    intervals = sorted((one for _, some in others for one in some), key=lambda one: one.start or 0)
+    is_spelled = Indel.normalized_similarity(_letters(intervals), _letters(words[1])) > 0.6
+    dropped = [words] if is_spelled else others
+    return [tier for tier in tiers if not any(tier is other for other in dropped)]
 
 
 def _keeps_step(coarse: Sequence[Segment], fine: Sequence[Segment]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from whosaid.formats.choices import per_second
 from whosaid.formats.document import Document
 from whosaid.formats.words import UNSPACED
 from whosaid.model import limits
@@ -42,24 +43,30 @@ def _line(document: Document, segments: Sequence[Segment], index: int) -> int | 
 
 
 def settle_unit(document: Document, segments: Sequence[Segment]) -> None:
-    """Make seconds of times that the user, or the pace of the words, shows to be milliseconds."""
+    """Make seconds of times whose unit the user gives, or the pace of the words shows."""
     unit = document.columns.get("unit")
-    if unit is None and _look_like_milliseconds(segments):
+    pace = 0.0 if unit else _seconds_a_word(segments)
+    if pace > 4000:
+        cause = "has times that are too long for seconds or milliseconds"
+        raise document.error(
+            f'{cause}; set {document.option} to "unit=N", if N of them make a second'
+        )
+    if pace > 60:
         document.note("time_unit", "the times are too long for seconds: read as milliseconds")
         unit = "ms"
-    if unit == "ms":
-        for segment in segments:
-            segment.start = segment.start and segment.start / 1000
-            segment.end = segment.end and segment.end / 1000
+    divisor = per_second(unit or "s")
+    for segment in segments if divisor > 1 else ():
+        segment.start = segment.start and segment.start / divisor
+        segment.end = segment.end and segment.end / divisor
 
 
-def _look_like_milliseconds(segments: Sequence[Segment]) -> bool:
-    """Whether most words would last for minutes, and a thousandth of that is a word's length."""
+def _seconds_a_word(segments: Sequence[Segment]) -> float:
+    """How long most words last. A few fractional times show nothing, and give 0."""
     sample = [(s.text, s.start, s.end) for s in segments[:200] if s.text and s.start is not None]
     paces, whole = [], True
     for at, (text, start, end) in enumerate(sample, 1):
         end = sample[at][1] if end is None and at < len(sample) else end
-        if end is not None:
+        if end is not None and end - start < limits.SECONDS:
             paces.append((end - start) / (len(UNSPACED.sub(" x ", text).split()) or 1))
             whole &= end % 1 == start % 1 == 0
-    return bool(paces) and (whole or len(paces) > 4) and 60 < sorted(paces)[len(paces) // 2] < 4000
+    return sorted(paces)[len(paces) // 2] if paces and (whole or paces[4:]) else 0.0

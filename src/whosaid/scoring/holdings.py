@@ -16,6 +16,7 @@ from whosaid.scoring.summaries import FileSummary, PartSummary
 
 _ANYONE = re.compile(r"(?:speaker|spkr?|channel|unknown|default)?[ _-]?[a-z]?\d*", re.I)
 """A label that a tool gives to whoever is there."""
+_DOCUMENT = re.compile(r".*(?:transcript|summary|notes|translation|raw|clean|final|text)", re.I)
 _PIECE = re.compile(r"(?:part|pt|chunk|seg|segment|clip|split|page|utt|take)[ _-]?\d+", re.I)
 
 
@@ -41,7 +42,7 @@ Sessions = dict[str, list[Holding]]
 def index(summaries: Iterable[FileSummary]) -> Sessions:
     """Sessions by id. An id that stands in several folders takes their names: "mon/call"."""
     by_id: Sessions = {}
-    for file in sorted(summaries, key=lambda summary: summary.file):
+    for file in _without_last_folders(sorted(summaries, key=lambda summary: summary.file)):
         for id in file.parts:
             name = id.rpartition("/")[2] if file.folders is None else id
             by_id.setdefault(name, []).append(Holding(file, id))
@@ -58,6 +59,15 @@ def index(summaries: Iterable[FileSummary]) -> Sessions:
             name = "/".join(holding.path[shared : -1 if nameless else None])
             sessions.setdefault(name, []).append(holding)
     return sessions
+
+
+def _without_last_folders(summaries: list[FileSummary]) -> list[FileSummary]:
+    """In "mon/hyp/call" and "tue/hyp/call", the folder "hyp" tells nothing apart."""
+    folders = {summary.folders[::-1] for summary in summaries if summary.folders}
+    shared = ids.shared_length(folders) if len(folders) > 1 else 0
+    return [
+        s._replace(folders=s.folders[:-shared]) if shared and s.folders else s for s in summaries
+    ]
 
 
 def paths(sessions: Sessions) -> dict[str, ids.Path]:
@@ -124,12 +134,15 @@ def speakers_of_files(parts: Mapping[str, PartSummary], session: str | None) -> 
     if not any(later[0] < earlier[1] for earlier, later in pairwise(spans)):
         # Files that are not named after their session are a corpus's shards.
         shards = session is not None and not all(session in file for file in parts)
-        if shards or (spans and not named):
+        if (shards and (spans or any(labels))) or (spans and not named):
             return {}
-        if not (named and all(_ANYONE.fullmatch(label) for one in labels for label in one)):
+        if shards or not (
+            named and all(_ANYONE.fullmatch(label) for one in labels for label in one)
+        ):
             cause = (
                 f"and {list(parts)[1]} may be one session's speakers or its parts; give their "
-                "speakers different labels, or end the files' names in part1, part2"
+                "speakers different labels, or end the files' names in part1, part2. If they are "
+                "two recordings, give each its own id"
             )
             raise InputError(cause, next(iter(parts)))
     return dict(zip(parts, names, strict=True))
@@ -159,7 +172,8 @@ def _is_one_voice(holdings: Sequence[Holding]) -> bool:
 
 
 def _names_a_speaker(ending: str) -> bool:
-    return any(map(str.isalpha, ending)) and not _PIECE.fullmatch(ending)
+    is_other = _PIECE.fullmatch(ending) or _DOCUMENT.fullmatch(ending)
+    return any(map(str.isalpha, ending)) and not is_other
 
 
 def _distinct_words(urls: Sequence[str]) -> list[str]:

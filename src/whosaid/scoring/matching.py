@@ -76,6 +76,13 @@ def match(reference: Sessions, summaries: Sequence[FileSummary], location: str) 
             f"none of its sessions ({some(hypothesis)}) is in the reference ({some(reference)}); "
             "rename them, or map the ids with session_pattern"
         )
+        labels = {
+            name for summary in kept for part in summary.parts.values() for name in part.speakers
+        }
+        if labels and labels <= reference.keys():
+            cause = (
+                'has the names of sessions as its speakers; for {id: text}, set format to "table"'
+            )
         raise InputError(cause, location)
 
     remarks: list[Remark] = [(None, problem) for problem in skipped]

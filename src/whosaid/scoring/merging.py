@@ -3,9 +3,9 @@
 Speech is never scored twice, two recordings are never one, and two people never one speaker.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from operator import attrgetter
 
 from msgspec.structs import replace
 from rapidfuzz.distance import Indel
@@ -29,7 +29,7 @@ def merge(parts: Sequence[Part]) -> list[Segment]:
     """The parts' segments, with files taken by name."""
     if len(parts) == 1 and len({segment.session for segment in parts[0].segments}) < 2:
         return parts[0].segments
-    parts = sorted(parts, key=attrgetter("file"))
+    parts = sorted(parts, key=_in_counting_order)
     _refuse_equal_segments(_origins(parts))
     names = speakers_of_files(
         {file: summarize(segments) for file, segments in parts}, parts[0].segments[0].session
@@ -44,6 +44,13 @@ def merge(parts: Sequence[Part]) -> list[Segment]:
     _refuse_retellings(origins)
     _refuse_two_recordings(origins)
     return [segment for part in parts for segment in part.segments]
+
+
+def _in_counting_order(part: Part) -> list[str]:
+    """So that part2 comes before part10."""
+    return [
+        piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", part.file)
+    ]
 
 
 def _origins(parts: Sequence[Part]) -> Origins:

@@ -113,9 +113,9 @@ def choose_metrics(
 def _clock_problems(own: Support, has_uem: bool, scores_time: bool) -> list[Problem]:
     ratio = max(own.length_ratio, 1 / max(own.length_ratio, 1e-9))
     how = f"{ratio:,.1f} times as {'long' if own.length_ratio > 1 else 'short'} as the reference"
-    if 500 < ratio < 2000 and (scores_time or has_uem):
-        cause = f"is {how}, so one side's times are milliseconds; write them as seconds"
-        raise InputError(f"{cause}, or set columns to unit=ms", own.hypothesis)
+    if ratio > 500 and (scores_time or has_uem):
+        cause = f"is {how}, so one side's times are not seconds; write them so"
+        raise InputError(f"{cause}, or set columns to unit=ms or the like", own.hypothesis)
     if ratio > FAR_APART and not has_uem:
         cause = f"is {how}: one side may be an excerpt, cut off, or in another unit of time"
         return [Problem("warning", "other_length", cause, own.hypothesis)]
@@ -143,6 +143,8 @@ def _whole(held: Sequence[Holding]) -> PartSummary:
     order = max(part.order for part in parts.values())
     if speakers[1:] and order is Order.NO_DOUBT:
         order = Order.TURNS if all(p.start is not None for p in parts.values()) else Order.ABSENT
+    if order is Order.UNCLEAR and sum(len(p.speakers) for p in parts.values()) > len(speakers):
+        order = Order.TURNS  # Someone speaks again in a later part.
     ends = [part.end for part in parts.values() if part.end is not None]
     has_words = any(part.has_words for part in parts.values())
     return PartSummary(has_words, True, speakers, order, None, max(ends, default=None))

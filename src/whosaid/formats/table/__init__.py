@@ -2,16 +2,27 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import compress, pairwise
+from itertools import compress, pairwise, zip_longest
 from typing import Any
+
+from msgspec.structs import replace
 
 from whosaid import files
 from whosaid.formats import binary, choices, headers, names, repeats, text
 from whosaid.formats.document import Document, UnknownFormatError
 from whosaid.formats.rows import Row, plain, read_columns, seconds
-from whosaid.formats.table import delimited, excel, parquet, partials, records
-from whosaid.formats.table.choosing import Chosen, choose
+from whosaid.formats.table import (
+    delimited,
+    excel,
+    parquet,
+    partials,
+    records,
+    retellings,
+    turn_lists,
+)
+from whosaid.formats.table.choosing import choose
 from whosaid.formats.table.column import Column, Table
+from whosaid.formats.table.selection import Chosen
 from whosaid.formats.times import settle_unit
 from whosaid.model.segments import Segment
 
@@ -56,6 +67,14 @@ def read_rows(document: Document, rows: Sequence[Row], **columns: str) -> list[S
     return _segments(document, table)
 
 
+def find_speakers(document: Document, segments: list[Segment]) -> list[Segment]:
+    """Look for the speakers of JSON that gave none: in a list of their own, or in the text."""
+    if "speaker" not in document.columns:
+        turn_lists.give_speakers(document, segments, records.lists_in(document.json))
+    unlabelled = document.data and not any(segment.speaker for segment in segments)
+    return text.named_in_cells(document, segments) if unlabelled else segments
+
+
 def _of_sheets(document: Document, sheets: Mapping[str, Table]) -> list[Segment]:
     read, refusals = {}, []
     for name, table in sheets.items():
@@ -80,9 +99,9 @@ def _segments(document: Document, table: Table) -> list[Segment]:
     document.used |= {field: column.name for field, column in chosen.items()}
     values = {field: list(column.values) for field, column in chosen.items()}
     used = [*chosen.values(), *_attach_punctuation(values, table)]
-    for column in table.columns:
-        if column not in used:
-            document.leave_out(f'the column "{column.name:.30}"', len(column.values), "cell")
+    unused = [column for column in table.columns if column not in used]
+    for column in unused:
+        document.leave_out(f'the column "{column.name:.30}"', len(column.values), "cell")
     if table.typed:
         _fill_down(document, table, chosen, values)
     session = chosen.get("session")
@@ -98,18 +117,38 @@ def _segments(document: Document, table: Table) -> list[Segment]:
             values[field] = list(map(_from_milliseconds, values[field]))
     if "duration" in values and "start" not in values and document.ids_are_paths:
         values["start"] = [0.0] * len(values["duration"])  # As in NeMo's manifests.
-    segments = read_columns(document, values, table.line_of)
+    advice = f'; or set {document.option} to "start=,end=,duration=" to do without times'
+    segments = read_columns(document, values, table.line_of, time_advice=advice)
     is_word = "text" in chosen and chosen["text"].meaning[:2] == ("text", 3)
     for index, segment in enumerate(segments):
         segment.is_word = is_word
         segment.text = segment.text or ("" if "text" in chosen else None)
         segment.line = table.line_of(index) if table.typed else None
+    if again := retellings.rows_to_drop(document, chosen, unused):
+        document.leave_out("a row given again with another code", len(again), "row")
+        segments = [segment for at, segment in enumerate(segments) if at not in again]
+    if "speaker" in chosen:
+        segments = _with_a_label_a_word(segments)
     settle_unit(document, segments)
     if document.data and "speaker" not in chosen and "speaker" not in document.columns:
         segments = text.named_in_cells(document, segments)
     if table.typed:
         names.unify(document, segments)
     return repeats.said_once(document, segments)
+
+
+def _with_a_label_a_word(rows: list[Segment]) -> list[Segment]:
+    """Split rows whose speaker is a list as long as their words, as in "1 1 2 2"."""
+    labels = [(row.speaker or "").split() for row in rows[:20]]
+    sizes = [len((row.text or "").split()) for row in rows[:20]]
+    if list(map(len, labels)) != sizes or all(len(set(one)) == len(one) for one in labels):
+        return rows
+    return [
+        replace(row, speaker=label, text=word, is_word=True)
+        for row in rows
+        for word, label in zip_longest((row.text or "").split(), (row.speaker or "").split())
+        if word
+    ]
 
 
 def _with_ranges_split(table: Table) -> Table:

@@ -1,8 +1,7 @@
 """One column of a table, and what its cells look like."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, groupby, islice
@@ -16,6 +15,7 @@ from whosaid.formats.words import UNSPACED
 SAMPLE = 300
 """The number of different cells by which a column is judged."""
 
+_COUNTERS = ("", "unnamed0", "id", "index", "idx", "n", "no", "nr", "row", "line", "turn")
 _NUMBER = re.compile(r"[-+\d.,:/ %TZe]*\d[-+\d.,:/ %TZ]*(?: ?[ap]m)?|nan|true|false", re.I)
 _ID = re.compile(r"(?=.*\d)[\w./\\:#@+-]{1,200}")
 _SPEECH = re.compile(rf"\w\S* +[a-zà-ÿа-я]|(?:[^\W\d]\S* +){{4}}|(?:{UNSPACED.pattern}){{5}}")
@@ -76,6 +76,14 @@ class Column:
         return first is not None and all(c == str(n) for n, c in enumerate(self.cells, first))
 
     @property
+    def is_named_as_counter(self) -> bool:
+        return plain(self.name) in _COUNTERS
+
+    @property
+    def holds_flags(self) -> bool:
+        return self._all(lambda cell: cell.lower() in ("true", "false"))
+
+    @property
     def holds_ids(self) -> bool:
         """Cells such as "c1" and "ES2004a"."""
         return self.holds_files or (self._all(_ID.fullmatch) and not self.is_number)
@@ -108,15 +116,8 @@ class Column:
 
     def likeness(self, other: "Column") -> float:
         """How much of two texts is the same, from 0 to 1, in the rows that have both."""
-        from rapidfuzz.distance import Indel
-
         both = (pair for pair in zip(self.cells, other.cells, strict=True) if all(pair))
-        sizes: dict[bool, float] = defaultdict(float)
-        for pair in islice(both, SAMPLE):
-            ours, theirs = ([*filter(None, map(plain, _tokens(cell)))] for cell in pair)
-            sizes[True] += Indel.similarity(ours, theirs)
-            sizes[False] += Indel.distance(ours, theirs)
-        return sizes[True] / (sizes[True] + sizes[False] or 1)
+        return likeness(islice(both, SAMPLE))
 
     def _all(self, test: Callable[[str], object]) -> bool:
         return bool(self.distinct) and all(map(test, self.distinct[:SAMPLE]))
@@ -127,6 +128,18 @@ class Table(NamedTuple):
     line_of: Callable[[int], int | None] = lambda _: None
     typed: bool = False
     """Whether people may have filled it in, as they do a spreadsheet."""
+
+
+def likeness(pairs: Iterable[tuple[str, str]]) -> float:
+    """The share of words that pairs of texts have in common, whatever their case and marks."""
+    from rapidfuzz.distance import Indel
+
+    same = total = 0
+    for pair in pairs:
+        ours, theirs = ([*filter(None, map(plain, _tokens(cell)))] for cell in pair)
+        same += Indel.similarity(ours, theirs)
+        total += len(ours) + len(theirs)
+    return same / (total or 1)
 
 
 def _tokens(cell: str) -> list[str]:

@@ -109,7 +109,9 @@ def _candidates(document: Document) -> dict[str, list[Row]]:
     value = document.json
     if isinstance(value, list):
         return {"": document.rows} if _are_rows(document, document.rows) else {}
-    lists = dict(_lists(value, "", 3))
+    if rows := _keyed_rows(document, value):
+        return {"": rows}
+    lists = dict(lists_in(value))
     found = {name: rows for name, rows in lists.items() if _are_rows(document, rows)}
     # One object alone is a row only if it plainly is, since settings look much the same.
     if (
@@ -122,10 +124,27 @@ def _candidates(document: Document) -> dict[str, list[Row]]:
     return found
 
 
-def _lists(value: Any, place: str, depth: int) -> Iterator[tuple[str, list[Row]]]:
+def _keyed_rows(document: Document, value: Any) -> list[Row]:
+    """The rows of an object that has a key for each column, or for each recording."""
+    if not isinstance(value, dict):
+        return []
+    cells = [list(v.values()) if isinstance(v, dict) else v for v in value.values()]
+    sizes = {len(one) if isinstance(one, list) else 0 for one in cells}
+    is_flat = 0 not in sizes and not any(isinstance(one[0], dict | list) for one in cells)
+    if is_flat and len(sizes) == 1 and "text" in headers.fields(value):
+        return [dict(zip(value, row, strict=True)) for row in zip(*cells, strict=True)]
+    if all(isinstance(v, dict) and "text" in headers.fields(v) for v in value.values()):
+        return [{"id": id} | row for id, row in value.items()] if value and is_flat else []
+    if document.is_format_given and all(isinstance(v, str) for v in value.values()):
+        rows = [{"session": id, "text": text} for id, text in value.items()]
+        return [] if "text" in headers.fields(value) else rows
+    return []
+
+
+def lists_in(value: Any, place: str = "", depth: int = 3) -> Iterator[tuple[str, list[Row]]]:
     if isinstance(value, dict) and depth:
         for key, inner in value.items():
-            yield from _lists(inner, f"{place}.{key}".removeprefix("."), depth - 1)
+            yield from lists_in(inner, f"{place}.{key}".removeprefix("."), depth - 1)
     elif isinstance(value, list) and value and isinstance(value[0], dict):
         yield place, value
 
@@ -134,7 +153,7 @@ def _are_rows(document: Document, rows: Sequence[Row]) -> bool:
     sample = [row for row in rows[:50] if isinstance(row, dict)]
     found = headers.fields({key for row in sample for key in row})
     for row in sample:
-        for _, inner in _lists(row, "", 2):
+        for _, inner in lists_in(row, depth=2):
             # Each row is then a whole response, whose speakers its own text would lose.
             if ("speaker" not in found and "speaker" in headers.fields(inner[0])) or (
                 "start" not in found and any(map(_has_phrase, inner[:5]))
@@ -155,14 +174,15 @@ def _has_phrase(row: object) -> bool:
 
 def _merit(rows: Sequence[Row]) -> tuple[bool, ...]:
     found = headers.fields(rows[0])
-    has_words = "text" in found or _has_phrase(rows[0])
-    return has_words and "speaker" in found, "text" in found, "start" in found, _has_phrase(rows[0])
+    phrases = _has_phrase({key: cell for key, cell in rows[0].items() if not headers.fields([key])})
+    return ("text" in found or phrases) and "speaker" in found, "text" in found, "start" in found
 
 
 def _said(rows: Sequence[Row]) -> str:
     """The letters of a list's longest text column."""
     keys = [key for key, cell in rows[0].items() if isinstance(cell, str)]
-    keys = [key for key in keys if headers.meaning(str(key)).field == "text"] or keys
+    meanings = {key: headers.meaning(str(key)).field for key in keys}
+    keys = [key for key in keys if meanings[key] == "text"] or [k for k in keys if not meanings[k]]
     texts = ("".join(str(r.get(key) or "") for r in rows if isinstance(r, dict)) for key in keys)
     return max(map(plain, texts), key=len, default="")
 

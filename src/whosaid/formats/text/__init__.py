@@ -14,6 +14,7 @@ from whosaid.model.segments import Segment
 _LINK = re.compile(r"(?<!\\)\[([^\[\]]*+)\]\([^()\s]*+\)")
 _NOTE = re.compile(
     rf"\\?\[[^\[\]]*+\]|\({names.CLOCK}(?: ?[-–] ?{names.CLOCK})?\)|#\d\d:\d\d:\d\d-\d#"
+    r"|\(\w++ ?[:=] ?\d++\.\d++%?\)"
 )
 _TIMED_LINE = re.compile(
     rf"\W{{0,3}}{names.CLOCK}\W.{{0,60}}[^.?!]|.{{0,40}}[^\w\s] ?{names.CLOCK}\W?"
@@ -35,6 +36,8 @@ def read(document: Document) -> list[Segment]:
         raise document.error("is JSON, not a typed transcript")
     parsed = _parse(document, sections.spoken_lines(document))
     labelled = extent.dialogue(document, parsed)
+    if not labelled:
+        parsed = list(extent.speech_without_names(document, parsed))
     if not document.is_format_given:
         _refuse_other_layouts(document, labelled or [(line, None) for line in parsed])
     if not labelled:
@@ -126,6 +129,8 @@ def _refuse_other_layouts(document: Document, labelled: extent.Labelled) -> None
     headers = [line for line, prefix in labelled if not prefix and _TIMED_LINE.fullmatch(line.text)]
     if 3 * len(odd) <= len(labelled) or (named and not odd[1:]):
         odd = headers if headers[1:] and 10 * len(headers) > len(labelled) else []
+    if {"speaker", "text"} <= {prefix.name.lower() for _, prefix in labelled if prefix}:
+        odd = [labelled[0][0]]  # The fields of records.
     if not named and layouts.may_hide_speakers([line for line, _ in labelled]):
         odd = [labelled[0][0]]
     if odd:

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from rapidfuzz.distance import Indel
+
 from whosaid.formats import names
 from whosaid.formats.document import Document
-from whosaid.formats.metadata import is_heading
+from whosaid.formats.metadata import is_heading, is_the_end
 from whosaid.formats.names import Prefix
 from whosaid.formats.text.lines import Line
 from whosaid.formats.text.sections import RULE
@@ -29,7 +31,10 @@ def dialogue(document: Document, lines: Sequence[Line]) -> Labelled:
         return []
     last = _last_line(document, labelled, counts, first)
     title, footer = _words(labelled[:first]), _words(labelled[last + 1 :])
-    if title > max(LONG_TITLE, _words(labelled) / 4):
+    spoken = [prefix.rest if prefix else line.text for line, prefix in labelled]
+    if title > max(LONG_TITLE, _words(labelled) / 4) and not _is_copy(
+        spoken[:first], spoken[first:]
+    ):
         if sum(count > 1 for count in counts.values()) < 2:
             return []
         cause = (
@@ -47,6 +52,32 @@ def dialogue(document: Document, lines: Sequence[Line]) -> Labelled:
         cause = "the lines from here on were taken for a footer and left out"
         document.warn("footer_skipped", cause, lines[last + 1].number)
     return labelled[first : last + 1]
+
+
+def speech_without_names(document: Document, lines: Sequence[Line]) -> Sequence[Line]:
+    """Plain text without the fields above it, or the copy of it beside its timed lines."""
+    timed = [at for at, line in enumerate(lines) if line.start is not None]
+    first = next((at for at, line in enumerate(lines) if not _is_setting(line)), 0)
+    last = len(lines)
+    if timed[1:]:
+        parts = lines[: timed[0]], lines[timed[0] : timed[-1] + 1], lines[timed[-1] + 1 :]
+        above, body, below = ([line.text for line in part] for part in parts)
+        first = timed[0] if _is_copy(above, body) or " ".join(above).count(" ") < 20 else first
+        last = timed[-1] + 1 if _is_copy(below, body) else last
+    if words := sum(len(line.text.split()) for line in (*lines[:first], *lines[last:])):
+        document.leave_out("a title, or a copy of the timed lines", words)
+        cause = "lines around the speech were taken for a title or a copy, and left out"
+        document.warn("title_skipped", cause, lines[0].number)
+    return lines[first:last]
+
+
+def _is_copy(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    return Indel.normalized_similarity(" ".join(ours).split(), " ".join(theirs).split()) > 0.8
+
+
+def _is_setting(line: Line) -> bool:
+    prefix = names.candidate(line.text)
+    return bool(prefix and is_heading(prefix.name, prefix.rest) and prefix.rest.count(" ") < 5)
 
 
 def _without_wrapped_colons(labelled: Labelled, counts: Counter[str]) -> Labelled:
@@ -96,6 +127,11 @@ def _first_turn(labelled: Labelled, counts: Counter[str]) -> int | None:
         block = [prefix for _, prefix in labelled[start:end] if prefix]
         others = [prefix for prefix in block if not _is_field(prefix, counts)]
         outvoted = 2 * len(others) <= len(block) and all(counts[p.name] == 1 for p in others)
+        # As under "Speakers:", where each one's role is given.
+        is_legend = block[1:] and block[0] not in others and not block[0].rest
+        outvoted |= bool(is_legend) and all(
+            len(p.rest) < 30 and p.rest[-1:] not in _ENDS for p in others
+        )
         if others and not outvoted and (others == block or not all(map(introduces, others))):
             break
         start = end
@@ -132,9 +168,13 @@ def _last_line(document: Document, labelled: Labelled, counts: Counter[str], fir
         stray = names.candidate(line.text)
         is_field = prefix or (between and stray and is_heading(stray.name, stray.rest))
         untimed = all_timed and between and line.start is None
-        if not awaited and (is_field or untimed or any(map(RULE.fullmatch, between))):
+        if not awaited and (is_field or untimed or any(map(_closes, between))):
             return at - 1
     return len(labelled) - 1
+
+
+def _closes(line: str) -> bool:
+    return bool(RULE.fullmatch(line)) or is_the_end(line)
 
 
 def _is_field(prefix: Prefix, counts: Counter[str]) -> bool:

@@ -10,19 +10,21 @@ from whosaid.formats.text.lines import CLOCK, TO, Line, time_of
 Labels = dict[int, re.Match[str]]
 """The names that start lines, by the lines' positions."""
 
-_NAME = r"(?P<name>[^\W_][^\[\]()<>{}*:|\t]{0,40}?(?: \([^()]{1,60}\))?)"
+_NAME = r"(?P<name>[^\W_][^\[\]()<>{}【】*:|\t]{0,40}?(?: \([^()]{1,60}\))?)"
 _AT = (
     rf"(?:\s{{0,8}}[-–—|•·@]?\s{{0,3}}[\[(_*]{{0,2}}"
     rf"(?P<clock>{CLOCK})(?:{TO}{CLOCK})?[\])_*]{{0,2}})"
 )
-_IN_BRACKETS = re.compile(rf"(?:[\[(<{{]|\*\*){_NAME}(?:[\])>}}]|\*\*){_AT}?(?:\s++[-–—]?\s*+|$)")
+_IN_BRACKETS = re.compile(
+    rf"(?:[\[(<{{【]|\*\*){_NAME}(?:[\])>}}]|\*\*|(?P<wide>】)){_AT}?(?:\s++[-–—]?\s*+|$|(?(wide)|(?!)))"
+)
 _BEFORE_A_TIME = re.compile(rf"(?:\*\*|[\[(])?{_NAME}{_AT}(?:\s++|$)")
 _BEFORE_A_DASH = re.compile(rf"{_NAME}(?:\s[-–—|>=]{{1,2}}\s|[>|—]\s?|\t)\s*+")
 _ALONE = re.compile(rf"(?:#{{1,6}} )?{_NAME}(?<![.?!,])$")
 _BEFORE_A_STOP = re.compile(r"(?P<name>(?:[A-Z][a-z]++\.? )?[A-Z][A-Z'-]*+)\.\s++")
 _FIRST_WORD = re.compile(r"(?P<name>(?i:speaker )?[^\W_][\w.-]{0,30}(?<!\.))\s++")
 _INSIDE = re.compile(
-    rf"(?<=\s)(?:\[{names.NUMBERED.pattern}\]|((?i:speaker )?[A-Z\d]\w{{0,20}}):\s)"
+    rf"(?<=\s)(?:{names.TAG.pattern}|(?P<name>(?i:speaker )?[A-Z\d]\w{{0,20}}):\s)"
 )
 
 
@@ -72,13 +74,13 @@ def one_turn_a_line(lines: list[Line]) -> list[Line]:
         list(_INSIDE.finditer(line.text, len(line.text) - len(prefix.rest) if prefix else 0))
         for line, prefix in zip(lines, leading, strict=True)
     ]
-    counts = Counter(match[1] for matches in inside for match in matches)
+    counts = Counter(match["name"] for matches in inside for match in matches)
     known = [prefix.name for prefix in leading if prefix]
     if not known or counts.total() < len(known):
         return lines
 
     def starts_a_turn(match: re.Match[str]) -> bool:
-        name = match[1]
+        name = match["name"]
         if name is None or names.NUMBERED.fullmatch(name):
             return True
         expected = counts[name] > 1 or name in known or match.string[match.start() - 2] in ".?!"
@@ -142,7 +144,14 @@ def _third_column(lines: Sequence[Line]) -> Labels:
 
 def _starting(lines: Sequence[Line], layout: re.Pattern[str]) -> Labels:
     matches = {at: match for at, line in enumerate(lines) if (match := layout.match(line.text))}
-    speakers = set(filter(names.could_speak, {match["name"] for match in matches.values()}))
+    counts = Counter(match["name"] for match in matches.values())
+    # In lower case, only a label that keeps coming back between marks is one.
+    is_marked = layout in (_IN_BRACKETS, _BEFORE_A_DASH) and len(matches) > 0.9 * len(lines)
+    speakers = {
+        name
+        for name, count in counts.items()
+        if names.could_speak(name.title() if is_marked and count > 1 else name)
+    }
     speakers.add("I")  # An interviewer.
     return {at: match for at, match in matches.items() if match["name"] in speakers}
 

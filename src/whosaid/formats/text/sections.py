@@ -6,15 +6,18 @@ from whosaid.formats import names
 from whosaid.formats.document import Document
 from whosaid.formats.metadata import is_boilerplate, is_heading
 
-_HEADING = re.compile(r"(#{1,6}\s++|\*\*|)\W{0,3}([^\W\d][\w '&-]{0,40}?)\W{0,4}")
+_HEADING = re.compile(
+    r"(#{1,6}\s++|\*\*|[=-]{2,}+ ?|)\W{0,3}([^\W\d][\w '&-]{0,40}?)(?:\W{0,4}| ?[=-]++)"
+)
 _TRANSCRIPT = re.compile(
     r"(?:full |meeting |episode |call )?transcript(?:ion)?(?: below)?", re.IGNORECASE
 )
 _NOT_SPOKEN = re.compile(
     r"(?:\w+ )?(?:summary|highlights|notes|keywords|action items|next steps|takeaways|overview"
-    r"|attendees|participants|agenda|chapters|links|resources|credits)",
+    r"|attendees|participants|agenda|statistics|chapters|links|resources|credits)",
     re.IGNORECASE,
 )
+_RESULT = re.compile(r"[\[(]?(?:(partial|interim)|final)(?:[\])]:?|:)\s++", re.IGNORECASE)
 RULE = re.compile(r"[-=*_~\s]++|<!--.*-->")
 
 
@@ -22,6 +25,7 @@ def spoken_lines(document: Document) -> list[tuple[int, str]]:
     """The lines that may hold speech or a heading within it, with their numbers."""
     lines = [(number, line.strip()) for number, line in enumerate(document.lines, 1)]
     lines = [(number, line) for number, line in lines if line and not RULE.fullmatch(line)]
+    lines = _final(document, lines)
     headings = {
         at: found for at, (_, line) in enumerate(lines) if (found := _HEADING.fullmatch(line))
     }
@@ -37,25 +41,40 @@ def spoken_lines(document: Document) -> list[tuple[int, str]]:
     reason = "text above the heading of the transcript" if first >= 0 else None
     for at, (number, line) in enumerate(lines):
         heading = headings.get(at)
-        if at > first and heading and heading[1] and _NOT_SPOKEN.fullmatch(heading[2]):
+        if at > first and heading and _NOT_SPOKEN.fullmatch(heading[2]):
             # With no heading after it, a section's end cannot be told from the speech under it.
             turns = sum(_is_turn(text) for _, text in kept[:200])
-            closed = (
-                first >= 0
-                or turns > 1
-                or any(other > at and headings[other][1] for other in headings)
-            )
-            reason = "a section of notes, such as a summary" if closed else None
-            if closed:
+            if heading[1]:
+                closed = first >= 0 or any(o > at and headings[o][1] for o in headings)
+            else:  # Bare words are a heading only after a dialogue, in a paragraph of their own.
+                closed = False
+                turns *= line[0].isupper() and line[-1] != "." and number > lines[at - 1][0] + 1
+            if closed or turns > 1:
+                reason = "a section of notes, such as a summary"
                 document.warn("notes_skipped", "this section was taken for notes", number)
-        elif at > first and line.startswith("#"):
+        elif at > first and (line.startswith("#") or (heading and heading[1][:1] in ("=", "-"))):
             reason = None
-        if reason or at == first or is_boilerplate(line):
+        if (
+            reason
+            or at == first
+            or (heading and heading[1][:2] in ("==", "--"))
+            or is_boilerplate(line)
+        ):
             document.leave_out(reason or "a tool's own lines", len(line.lstrip("#").split()))
         else:
             kept.append((number, line))
         reason = None if at == first else reason
     return kept
+
+
+def _final(document: Document, lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """The final results of a log whose lines say whether they are partial."""
+    marks = [_RESULT.match(line) for _, line in lines]
+    if 2 * sum(map(bool, marks)) <= len(lines):
+        return lines
+    document.leave_out("partial results", sum(bool(mark and mark[1]) for mark in marks), "line")
+    pairs = zip(lines, marks, strict=True)
+    return [(number, line[mark.end() :]) for (number, line), mark in pairs if mark and not mark[1]]
 
 
 def _is_turn(line: str) -> bool:
