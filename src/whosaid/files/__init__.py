@@ -1,0 +1,30 @@
+"""Finding, reading and writing files, local or at any fsspec URL."""
+
+from whosaid.files.finding import File, exists, find
+from whosaid.files.locations import CLIENTS, explained, is_local, is_url, local_path, locate
+from whosaid.files.names import beside, folders, is_media, name_of, stem, without_extensions
+from whosaid.files.reading import decode, read_bytes, read_text, starting_at
+from whosaid.files.writing import write_bytes
+
+__all__ = [
+    "CLIENTS",
+    "File",
+    "beside",
+    "decode",
+    "exists",
+    "explained",
+    "find",
+    "folders",
+    "is_local",
+    "is_media",
+    "is_url",
+    "local_path",
+    "locate",
+    "name_of",
+    "read_bytes",
+    "read_text",
+    "starting_at",
+    "stem",
+    "without_extensions",
+    "write_bytes",
+]
