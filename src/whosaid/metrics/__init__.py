@@ -8,7 +8,11 @@ from importlib import import_module
 
 from whosaid.metrics.metric import Metric
 
-_MODULES = ("cpwer", "tcpwer", "dawer", "wer", "wder", "der", "jer", "breakdown")
+_MODULES = (
+    *("cpwer", "tcpwer", "dawer"),
+    *("orcwer", "tcorcwer", "dicpwer", "ditcpwer"),
+    *("wer", "wder", "der", "jer", "breakdown"),
+)
 
 METRICS: dict[str, Metric] = {name: import_module(f"{__name__}.{name}").METRIC for name in _MODULES}
 

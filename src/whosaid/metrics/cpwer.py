@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz.distance import Editops, Levenshtein
 
 from whosaid.metrics.comparison import Comparison
-from whosaid.metrics.metric import ByStream, Metric, Tally
+from whosaid.metrics.metric import ByStream, Metric, Tally, edit_columns, edit_parts
 from whosaid.metrics.pairing import Pairing, best_pairing
 from whosaid.model.ragged import Ints
 
@@ -59,10 +59,10 @@ METRIC = Metric(
     "cpWER",
     count,
     rate=("cp_errors", "ref_words"),
-    speaker_counts=("cp_errors", "cp_substitutions", "cp_deletions", "cp_insertions"),
+    speaker_counts=edit_columns("cp"),
     parts=[
         {"wrong words": "cp_recognition_errors", "wrong speaker": "cp_attribution_errors"},
-        {"substituted": "cp_substitutions", "deleted": "cp_deletions", "inserted": "cp_insertions"},
+        edit_parts("cp"),
     ],
     needs_speakers=True,
 )

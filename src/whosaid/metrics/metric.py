@@ -69,7 +69,23 @@ class Metric:
     """Whether it means nothing for a system with speakers against a reference without."""
     speech: bool = False
     """Whether it looks at who speaks when, in `Streams.speech`."""
+    lower_bound: str | None = None
+    """If its errors come from a search: the column of the fewest that there can be."""
 
     @property
     def counts(self) -> dict[str, type]:
         return {**dict.fromkeys(self.speaker_counts, int), **self.session_counts}
+
+
+def edit_parts(prefix: str) -> dict[str, str]:
+    """The usual split of word errors, for a metric's `parts`."""
+    kinds = {"substituted": "substitutions", "deleted": "deletions", "inserted": "insertions"}
+    return {title: f"{prefix}_{kind}" for title, kind in kinds.items()}
+
+
+def edit_columns(prefix: str) -> tuple[str, ...]:
+    """
+    >>> edit_columns("cp")
+    ('cp_errors', 'cp_substitutions', 'cp_deletions', 'cp_insertions')
+    """
+    return f"{prefix}_errors", *edit_parts(prefix).values()

@@ -1,50 +1,87 @@
 """tcpWER: cpWER in which two words may match or substitute only if they are close in time."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from whosaid.metrics.assignment import Grid
 from whosaid.metrics.comparison import Comparison
-from whosaid.metrics.metric import ByStream, Metric, Tally
+from whosaid.metrics.metric import ByStream, Metric, Tally, edit_columns, edit_parts
 from whosaid.metrics.setting import Setting, seconds
 from whosaid.model.ragged import Floats, Ints
-from whosaid.model.streams import Streams
 
 COLLAR = Setting("tcp_collar", 5.0, seconds, "tcpWER's tolerance (default: 5)")
 
 
-def count(comparison: Comparison) -> Tally:
-    from whosaid.metrics.timed_distance import savings  # Only here, since it imports numba.
+class Words(NamedTuple):
+    """Word ids, each with the interval that its partner's must overlap."""
+
+    ids: NDArray[np.uint32]
+    start: Floats
+    end: Floats
+
+    def take(self, positions: Ints | slice) -> "Words":
+        return Words(self.ids[positions], self.start[positions], self.end[positions])
+
+
+class Paired(NamedTuple):
+    """For each reference stream: its partner, and the words that the two match and substitute."""
+
+    partners: Ints
+    matches: Ints
+    substitutions: Ints
+
+
+def timed_words(comparison: Comparison) -> tuple[Words, Words]:
+    """The reference's and the hypothesis's, in spoken order."""
+    collar = COLLAR.among(comparison.settings)
+    start, end = comparison.reference.word_times
+    middle = np.add(*comparison.hypothesis.word_times) / 2
+    # Rounding makes a word exactly on the collar's edge fall as it does in decimal arithmetic.
+    return (
+        Words(comparison.ref_words, start.round(9), end.round(9)),
+        Words(comparison.hyp_words, (middle - collar).round(9), (middle + collar).round(9)),
+    )
+
+
+def pair(comparison: Comparison) -> Paired:
+    from whosaid.metrics.timed_distance import savings
 
     reference, hypothesis = comparison.reference, comparison.hypothesis
-    collar = COLLAR.among(comparison.settings)
-    middle = np.add(*hypothesis.word_times) / 2
+    said, written = comparison.once(timed_words)
     grid = Grid(reference.session_streams, hypothesis.session_streams)
-    saved = savings(
-        _timed(reference, comparison.ref_words, *reference.word_times),
-        _timed(hypothesis, comparison.hyp_words, middle - collar, middle + collar),
+    saved, matches = savings(
+        (reference.stream_bounds, *said.take(reference.stream_order)),
+        (hypothesis.stream_bounds, *written.take(hypothesis.stream_order)),
         grid.row_bounds,
         grid.first,
     )
     partners = grid.assign(-saved)
-    words = reference.lengths + np.append(hypothesis.lengths, 0)[partners]
-    errors = ByStream(words - grid.chosen(saved, partners), comparison.extra_words(partners))
-    return Tally(by_stream={"tcp_errors": errors}, partners=partners)
+    saved, matches = grid.chosen(saved, partners), grid.chosen(matches, partners)
+    return Paired(partners, matches, saved - 2 * matches)
 
 
-def _timed(
-    side: Streams, words: NDArray[np.uint32], start: Floats, end: Floats
-) -> tuple[Ints, NDArray[np.uint32], Floats, Floats]:
-    order = side.stream_order
-    # Rounding makes a word exactly on the collar's edge fall as it does in decimal arithmetic.
-    return side.stream_bounds, words[order], start[order].round(9), end[order].round(9)
+def count(comparison: Comparison) -> Tally:
+    partners, matches, substitutions = comparison.once(pair)
+    deletions = comparison.reference.lengths - matches - substitutions
+    insertions = np.append(comparison.hypothesis.lengths, 0)[partners] - matches - substitutions
+    extra = comparison.extra_words(partners)
+    counts = {
+        "tcp_errors": ByStream(substitutions + deletions + insertions, extra),
+        "tcp_substitutions": ByStream(substitutions, 0 * extra),
+        "tcp_deletions": ByStream(deletions, 0 * extra),
+        "tcp_insertions": ByStream(insertions, extra),
+    }
+    return Tally(by_stream=counts, partners=partners)
 
 
 METRIC = Metric(
     "tcpWER",
     count,
     rate=("tcp_errors", "ref_words"),
-    speaker_counts=("tcp_errors",),
+    speaker_counts=edit_columns("tcp"),
+    parts=[edit_parts("tcp")],
     settings=[COLLAR],
     times=True,
 )

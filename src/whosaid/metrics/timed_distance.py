@@ -1,31 +1,23 @@
 """Edit distance between words that have times, compiled by numba, which is slow to import."""
 
-from collections.abc import Callable
-from typing import TypeVar, cast
-
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from whosaid.metrics.compiling import compiled
 from whosaid.model.ragged import Floats, Ints
-
-Function = TypeVar("Function", bound=Callable[..., object])
 
 TimedWords = tuple[Ints, NDArray[np.uint32], Floats, Floats]
 """Where each stream begins; then the words, their starts and their ends, stream after stream."""
 
 _ONE = np.uint64(1)
 
-
-def _compiled(function: Function) -> Function:
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True)(function))
-    except RuntimeError:  # No folder can be written, as in a locked-down container.
-        return cast(Function, numba.njit(nogil=True)(function))
+# One number holds the savings and, to settle ties, the matches.
+_SUBSTITUTION = 1 << 32
+_MATCH = 2 * _SUBSTITUTION + 1
 
 
-@_compiled
-def _envelopes(side: TimedWords) -> tuple[Floats, Floats]:
+@compiled
+def envelopes(side: TimedWords) -> tuple[Floats, Floats]:
     """At each word, its stream's earliest start from there on, and its latest end up to there.
 
     A speaker may overlap themselves, so times need not rise along a stream. These do.
@@ -40,22 +32,23 @@ def _envelopes(side: TimedWords) -> tuple[Floats, Floats]:
     return next_start, last_end
 
 
-@_compiled
+@compiled
 def savings(
     reference: TimedWords, hypothesis: TimedWords, row_bounds: Ints, row_first: Ints
-) -> Ints:
+) -> tuple[Ints, Ints]:
     """For each cell of a `Grid`, the errors that pairing its streams saves over leaving both alone.
 
     A match saves 2 and a substitution 1. Only the cells that can overlap in time are visited.
+    Beside the savings come the matches: the most that any best alignment has.
     """
     ref_bounds, ref_words, ref_start, ref_end = reference
     hyp_bounds, hyp_words, hyp_start, hyp_end = hypothesis
-    ref_next_start, ref_last_end = _envelopes(reference)
-    next_start, last_end = _envelopes(hypothesis)
+    ref_next_start, ref_last_end = envelopes(reference)
+    next_start, last_end = envelopes(hypothesis)
     saved = np.zeros(row_bounds[-1], np.intp)
 
     # best[j]: the most saved with the hypothesis words before j. It is valid up to `reached`.
-    best = np.zeros(len(hyp_words) + 1, np.int32)
+    best = np.zeros(len(hyp_words) + 1, np.int64)
     for r in range(len(ref_bounds) - 1):
         for cell in range(row_bounds[r], row_bounds[r + 1]):
             h = row_first[r] + cell - row_bounds[r]
@@ -84,7 +77,8 @@ def savings(
                 for j in range(np.uint64(low), np.uint64(high)):
                     above = best[j + _ONE]
                     overlap = (hyp_start[j] < end) & (hyp_end[j] > start)
-                    left = max(left, max(above, diagonal + overlap * (1 + (hyp_words[j] == word))))
+                    gain = _MATCH if hyp_words[j] == word else _SUBSTITUTION
+                    left = max(left, max(above, diagonal + overlap * gain))
                     best[j + _ONE] = left
                     diagonal = above
                 for later in range(high + 1, reached + 1 if low < high else 0):
@@ -98,4 +92,4 @@ def savings(
                     wake = next_start[low] if low < stop else np.inf
                     i += np.searchsorted(ref_last_end[i:ref_stop], wake, "right")
             saved[cell] = best[reached]
-    return saved
+    return saved // _SUBSTITUTION, saved % _SUBSTITUTION

@@ -1,0 +1,124 @@
+"""The best assignment of one session's segments to streams, and a proof that it is the best.
+
+The bound puts a price on each segment and lets every stream take any segment that it will pay for,
+which is one plain alignment for each stream. Sweeps over the segments tighten it by moving the
+prices. A search with that bound for a guide then finds a solution, which is proved once the bound
+is less than one error above it, or once the search has had room for every state that could beat it.
+"""
+
+import numpy as np
+
+from whosaid.metrics.orc.band import Band, Session, Table, laid_out
+from whosaid.metrics.orc.kernels import UNIT, WIDEST, search, sweep
+from whosaid.metrics.tcpwer import Words
+from whosaid.model.ragged import Ints, sizes_of
+
+STEPS_A_WORD = {False: 100_000, True: 2_000_000}
+"""The work allowed, without and with times. A step is about one cell of an alignment."""
+WORDS_PAID = 3_000, 10_000
+"""A session gets the work of at least and at most so many words."""
+
+LONGEST_SWEEP = 4 * 10**9
+"""Steps. A session that needs more for one sweep is not searched."""
+LARGEST_TABLE = 16_000_000
+"""Cells."""
+
+_WIDE = 600
+"""Steps a word in one sweep. A wider band is narrowed first."""
+_LIKELY = 24 * UNIT
+import os
+DEBUG=os.environ.get("DBG")
+
+
+def solve(
+    words: Words, segments: Ints, streams: Words, bounds: Ints, known: int, *, timed: bool
+) -> tuple[Ints | None, int]:
+    """Each segment's stream, if that saves more than `known`; and the most that can be saved.
+
+    No segment and no stream may be empty.
+    """
+    most = _by_counts(words, streams)
+    if known == most or len(segments) * len(bounds) > LARGEST_TABLE // 4:
+        return None, most
+    session, band = laid_out(words, segments, streams, bounds, timed)
+    if band.steps(session) > LONGEST_SWEEP:
+        return None, most
+    solver = _Solver(session, known, most)
+    allowed = STEPS_A_WORD[timed] * int(np.clip(len(words.ids), *WORDS_PAID))
+    if band.cells > LARGEST_TABLE or band.steps(session) > _WIDE * len(words.ids):
+        # Good prices and a good solution come cheaply from where the solution is likely to be.
+        # Under those prices, most of the band is then proved to hold no better one.
+        likely = solver.narrowed(band, _LIKELY)
+        solver.improve(likely, allowed // 3, is_whole=False)
+        band = solver.narrowed(band)
+    solver.improve(band, allowed, is_whole=True)
+    return solver.targets, solver.most
+
+
+def _by_counts(words: Words, streams: Words) -> int:
+    """The most that could be saved if words could go anywhere."""
+    size = int(max(words.ids.max(), streams.ids.max())) + 1
+    counts = [np.bincount(side.ids, minlength=size) for side in (words, streams)]
+    return int(np.minimum(*counts).sum()) + min(len(words.ids), len(streams.ids))
+
+
+class _Solver:
+    def __init__(self, session: Session, known: int, most: int) -> None:
+        self.session, self.mirrored = session, session.mirrored()
+        self.prices = sizes_of(session.segments) * (UNIT * 6 // 5)
+        self.targets: Ints | None = None
+        self.saved, self.most, self.steps = known, most, 0
+
+    def narrowed(self, band: Band, slack: int | None = None) -> Band:
+        """The part of a band that can hold a better solution, or the part within `slack`."""
+        band = band.thinned(LARGEST_TABLE // 16)
+        behind, ahead = np.empty((2, band.cells), np.int32)
+        bound = sweep(self.session, band, self.prices, behind, False)
+        self._sweep_back(band.mirrored(self.session), ahead, reprice=False)
+        self.most = min(self.most, bound // UNIT)
+        if DEBUG: print(" narrow", bound/UNIT, self.saved)
+        slack = max(bound - (self.saved + 1) * UNIT, 0) if slack is None else slack
+        return band.narrowed(behind + ahead, slack)
+
+    def improve(self, band: Band, allowed: int, *, is_whole: bool) -> None:
+        """Sweep and search by turns, each time more. `is_whole`: no better solution is outside."""
+        if band.cells > LARGEST_TABLE or self.saved == self.most:
+            return
+        mirrored, each = band.mirrored(self.session), band.steps(self.session)
+        table, most = np.empty(band.cells, np.int32), self.most
+        self._sweep_back(mirrored, table, reprice=False)
+        rounds, width = 2, 8
+        widest = min(WIDEST, LARGEST_TABLE // max(band.low.shape))
+        while self.saved < most and self.steps < allowed:
+            for _ in range(min(rounds, (allowed - self.steps) // (4 * each) + 1)):
+                sweep(self.session, band, self.prices, table, True)
+                table[:] = table[::-1]
+                bound = self._sweep_back(mirrored, table, reprice=True)
+                self.steps += 2 * each
+                most = min(most, bound // UNIT)
+                if most <= self.saved:
+                    break
+            if self.saved < most:
+                most = min(most, self._search(band, table, min(width, widest), allowed))
+            if DEBUG: print("  ", is_whole, each//len(self.session.words.ids), width, bound/UNIT, most, self.saved, self.steps//10**6)
+            rounds, width = 2 * rounds, 4 * width
+        if is_whole:
+            self.most = max(most, self.saved)
+
+    def _sweep_back(self, mirrored: Band, table: Table, *, reprice: bool) -> int:
+        """Leave in the table each stream's gain from each position on."""
+        prices = self.prices[::-1].copy()
+        bound = sweep(self.mirrored, mirrored, prices, table, reprice)
+        self.prices[:], table[:] = prices[::-1], table[::-1]
+        return bound
+
+    def _search(self, band: Band, ahead: Table, width: int, allowed: int) -> int:
+        """Take a better solution if the search finds one. The result bounds the band's savings."""
+        targets, goal = np.empty(len(self.prices), np.intp), (self.saved + 1) * UNIT
+        saved, lost, steps = search(
+            self.session, band, self.prices, ahead, goal, width, allowed - self.steps, targets
+        )
+        self.steps += steps
+        if saved:
+            self.targets, self.saved = targets, saved // UNIT
+        return max(self.saved, lost // UNIT)
