@@ -131,7 +131,7 @@ class _Parser:
         shared = _settings(general)
         corpora = [self._corpus(name, job, general) for name in job.corpora]
         return Job(
-            tuple(corpus for corpus in corpora if corpus.systems),
+            tuple(corpus.under(shared) for corpus in corpora if corpus.systems),
             shared,
             self._path(job.output),
             job.report and self._path(job.report),

@@ -14,6 +14,7 @@ METRIC_OF["wer"] = "wer"
 # The cases that allow a refusal and get one: the file, the cause and the remedy.
 REFUSALS = {
     "chat-dependent-tiers": r"hyp\.cha:\d: .* codes .*`Name: words`",
+    "ctm-alternatives": r"hyp\.ctm:11: has alternatives \(<ALT_BEGIN>\).*; keep one of each",
     "elan-eaf": r"hyp\.eaf: .*XML, to be exported as TextGrid",
     "ibm-watson-job": r"hyp\.json: is in no known format .*; whosaid reads",
 }

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from whosaid import text
 from whosaid.metrics import METRICS, SETTINGS, tcpwer, timeline
-from whosaid.metrics.setting import Values
+from whosaid.metrics.setting import Values, one_of
 from whosaid.model.problems import UsageError, redact, unknown
 
 RULES = 1
@@ -36,6 +36,12 @@ class Protocol(NamedTuple):
     """The headline, then those that are reported beside it."""
     corpora: tuple[str, ...] = ()
     """The corpora over which the challenge takes its mean."""
+    by_session: bool = False
+    """Whether its figure is the mean of the sessions' rates, and not the pooled rate."""
+    meeting: str | None = None
+    """A pattern for the meeting in a session's id, if its devices share one reference."""
+    separator: str | None = None
+    """What its files have between one speaker's words and the next one's."""
 
 
 PROTOCOLS = {
@@ -50,7 +56,18 @@ PROTOCOLS = {
         ("tcpwer", "cpwer"),
         ("chime6", "dipco", "mixer6", "notsofar"),
     ),
+    "notsofar": Protocol(
+        {"normalizer": "chime8", "tcp_collar": 5.0},
+        ("tcpwer", "tcorcwer"),
+        by_session=True,
+        meeting=r"MTG_\d+",
+    ),
+    "mlc-slm": Protocol({"normalizer": "mlc-slm", "unit": "word", "tcp_collar": 5.0}, ("tcpwer",)),
+    "alimeeting": Protocol({"normalizer": "alimeeting", "unit": "char"}, ("cpwer",), separator="$"),
+    "dscore": Protocol({"der_rules": "dscore", "der_collar": 0.0}, ("der", "jer")),
 }
+
+_NO_PROTOCOL = Protocol({}, ("cpwer", "wer"))
 
 
 @dataclass(frozen=True)
@@ -95,6 +112,11 @@ class Settings:
         return replace(self, values={**self.values, **declared}, **values)
 
     @property
+    def conventions(self) -> Protocol:
+        """The protocol's, or those that hold without one."""
+        return PROTOCOLS[self.protocol] if self.protocol else _NO_PROTOCOL
+
+    @property
     def normalize(self) -> text.Normalizer:
         return text.load(self.normalizer, self.replacements)
 
@@ -118,7 +140,7 @@ class Settings:
 
     def metrics_for(self, *, words: bool, times: bool) -> tuple[str, ...]:
         """The metrics to compute, the headline first, for input that has words or times."""
-        usual = PROTOCOLS[self.protocol].metrics if self.protocol else ("cpwer", "wer")
+        usual = self.conventions.metrics
         if self.metrics:
             rank = {usual[0]: -1 if self.protocol else 0, "breakdown": 1}
             chosen = sorted(self.metrics, key=lambda name: rank.get(name, 0))
@@ -177,16 +199,6 @@ def _signed(value: object) -> str:
     return f"{value:.12g}" if isinstance(value, float) else str(value).replace("|", "%7C")
 
 
-def _one_of(known: Iterable[str]) -> Callable[[str, Any], str]:
-    def check(name: str, value: Any) -> str:
-        chosen = str(value).strip().lower()
-        if chosen not in known:
-            raise UsageError(unknown(name, str(value), known))
-        return chosen
-
-    return check
-
-
 def _normalizer(name: str, value: Any) -> Any:
     if isinstance(value, str) and value.strip().lower() in text.NAMES:
         return value.strip().lower()
@@ -208,15 +220,15 @@ def _metrics(name: str, value: Any) -> tuple[str, ...]:
     listed = value.replace(",", " ").split() if isinstance(value, str) else value
     if not isinstance(listed, list | tuple) or not listed:
         raise UsageError(f"{name} must list one or more of {', '.join(METRICS)}")
-    return tuple(dict.fromkeys(_one_of(METRICS)("metric", metric) for metric in listed))
+    return tuple(dict.fromkeys(one_of(METRICS)("metric", metric) for metric in listed))
 
 
 _CHECKS: dict[str, Callable[[str, Any], Any]] = {
-    "protocol": _one_of(PROTOCOLS),
+    "protocol": one_of(PROTOCOLS),
     "normalizer": _normalizer,
     "replacements": _replacements,
     "metrics": _metrics,
-    "unit": _one_of(UNITS),
+    "unit": one_of(UNITS),
     **{name: setting.check for name, setting in SETTINGS.items()},
 }
 NAMES = tuple(_CHECKS)

@@ -47,7 +47,8 @@ def cpwer(
         settings = Settings.of(**given | {"normalizer": normalizer, "metrics": "cpwer"})
     else:
         settings = _named_settings(normalizer)
-    found = None if inputs else cpwer_of_dicts.score(reference, hypothesis, settings)
+    is_plain = not (inputs or settings.conventions.separator)
+    found = cpwer_of_dicts.score(reference, hypothesis, settings) if is_plain else None
     score, problems = found or _through_every_stage(reference, hypothesis, inputs, settings)
     if problems:
         warn(problems)
@@ -63,13 +64,14 @@ def _through_every_stage(
     reference: object, hypothesis: object, inputs: Mapping[str, object], settings: Settings
 ) -> tuple[CpWER, list[Problem]]:
     corpus, _ = plan(reference, {"hypothesis": hypothesis}, inputs)
+    corpus = corpus.under(settings)
     batches, errors, words, problems = [], 0, 0, list[Problem]()
     for pair in flow.paired(flow.gathered(corpus, settings), settings):
         problems += [problem for _, problem in pair.own.batch.problems]
         if comparison := pair.comparison(settings):
             batches.append((pair.own.batch.sessions, comparison))
             errors += int(comparison.once(best_pairing).errors.sum())
-            words += len(comparison.reference.words)
+            words += int(comparison.reference.counted.sum())
     for problem in problems:
         if problem.severity == "error":
             raise InputError(problem.cause, problem.file, problem.line)

@@ -35,6 +35,8 @@ class PairedSession(NamedTuple):
     hypothesis: SessionSide
     partners: Sequence[int]
     errors: int
+    unsaid: int = 0
+    """The reference's optional words that the hypothesis leaves out. They count as right."""
 
     def pairs(self) -> dict[Any, tuple[int, int]]:
         """Each speaker's two streams, and after them those of the labels left over."""
@@ -57,7 +59,7 @@ class CpWER:
 
     @classmethod
     def of_session(cls, id: object, session: PairedSession, signature: str) -> "CpWER":
-        words = sum(map(len, session.reference.streams))
+        words = sum(map(len, session.reference.streams)) + session.unsaid
         return cls(session.errors, words, signature, {id: session}.copy)
 
     @property
@@ -178,10 +180,11 @@ def sessions_of(
         references = _sides(comparison.reference, comparison.ref_streams, ref_names)
         hypotheses = _sides(comparison.hypothesis, comparison.hyp_streams, hyp_names)
         spans = spans_of(comparison.reference.session_streams)
+        unsaid = (comparison.reference.counted - comparison.reference.lengths).tolist()
         for id, ref, hyp, (a, b), wrong in zip(
             sessions, references, hypotheses, spans, errors.tolist(), strict=True
         ):
-            found[ids.get(id, id)] = PairedSession(ref, hyp, local[a:b], wrong)
+            found[ids.get(id, id)] = PairedSession(ref, hyp, local[a:b], wrong, sum(unsaid[a:b]))
     return found
 
 

@@ -21,6 +21,7 @@ class TimeOptions(TypedDict, total=False):
     skip_overlap: bool | None
     max_gap: float | str | None
     bridge_only_silence: bool | None
+    der_rules: str | None
 
 
 class InputOptions(TypedDict, total=False):
@@ -98,7 +99,7 @@ def plan(
     if uem is not None and not (isinstance(uem, str | os.PathLike) and os.fspath(uem)):
         raise UsageError("uem must be the path of a UEM file")
     uem = None if uem is None else os.fspath(uem)
-    return Corpus(name, source, systems, uem, options.get("group_pattern")), settings
+    return Corpus(name, source, systems, uem, options.get("group_pattern")).under(settings), settings
 
 
 def names(locations: Sequence[str], reference: str | None = None) -> list[str]:

@@ -8,15 +8,24 @@ from whosaid.model.segments import Segment
 _LAYOUT = "a CTM line is `session channel start duration word [confidence [type speaker]]`"
 _TYPES = {"lex", "frag", "fp", "un-lex", "for-lex", "non-lex", "misc", "noscore"}
 _ABSENT = {nist.ABSENT, "NA", "null"}
+_ALTERNATIVES = {"<ALT_BEGIN>", "<ALT>", "<ALT_END>"}
 
 
 def detect(document: Document) -> bool:
-    return nist.mostly(document, lambda fields: _fits(fields) and nist.are_numbers(fields, 2, 3))
+    return nist.mostly(
+        document,
+        lambda fields: (
+            _fits(fields) and (nist.are_numbers(fields, 2, 3) or fields[4].upper() in _ALTERNATIVES)
+        ),
+    )
 
 
 def read(document: Document) -> list[Segment]:
     words, channels = [], []
     for line, fields in nist.records(document.lines):
+        if fields[-1].upper() in _ALTERNATIVES:
+            cause = f"has alternatives ({fields[-1]}), which only an STM reference may have"
+            raise document.error(f"{cause}; keep one of each", line)
         if not _fits(fields):
             raise document.error(f"{_LAYOUT}; these {len(fields)} fields are not that", line)
         start = nist.time(document, "start time", fields[2], line)

@@ -40,6 +40,8 @@ class Document:
         self.is_format_given = False
         self.columns: dict[str, str] = {}
         """The user's choice of a table's column for each field."""
+        self.separator: str | None = None
+        """What a protocol writes between one speaker's words and the next one's."""
         self.companions: dict[str, Document] = {}
         """The files beside it that belong to it, by their own names."""
 
@@ -54,6 +56,8 @@ class Document:
         """The column that each field was read from."""
         self.left_out: Counter[tuple[str, str]] = Counter()
         """How much was not read, by the reason and the unit."""
+        self.ignored: dict[str, list[tuple[float, float]]] = {}
+        """By session, the time that it marks as not to be scored."""
         self.problems: list[Problem] = []
         self._first_line = 1
 

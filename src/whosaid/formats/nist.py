@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from whosaid.formats.document import Document
 from whosaid.formats.rows import seconds
+from whosaid.model import limits
 
 ABSENT = "<NA>"
 
@@ -28,6 +29,14 @@ def mostly(document: Document, fits: Callable[[list[str]], bool]) -> bool:
 
 def are_numbers(fields: list[str], *positions: int) -> bool:
     return len(fields) > max(positions) and all(_NUMBER.fullmatch(fields[at]) for at in positions)
+
+
+def region(
+    document: Document, start: float | None, end: float | None, line: int
+) -> tuple[float, float]:
+    if start is None or end is None or not -limits.SECONDS < start <= end < limits.SECONDS:
+        raise document.error("a region needs finite times, the start first", line)
+    return start, end
 
 
 def time(document: Document, what: str, field: str, line: int) -> float:

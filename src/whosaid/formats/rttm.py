@@ -32,6 +32,10 @@ def read(document: Document) -> list[Segment]:
         elif kind == "LEXEME":
             words.append(_turn(document, fields, line))
             words[-1].text, words[-1].is_word = fields[5].removeprefix(nist.ABSENT), True
+        elif kind == "NOSCORE" and document.is_reference:
+            marked = _turn(document, fields, line)
+            region = nist.region(document, marked.start, marked.end, line)
+            document.ignored.setdefault(fields[1], []).append(region)
         else:
             document.leave_out(f"{kind} lines", 1, "line")
     if not any(word.text for word in words):

@@ -1,8 +1,9 @@
 """STM: lines of `session channel speaker start end [<labels>] words`."""
 
 import re
+from itertools import pairwise
 
-from whosaid.formats import nist
+from whosaid.formats import nist, stm_choices
 from whosaid.formats.document import Document
 from whosaid.model.segments import Segment
 
@@ -27,28 +28,64 @@ def read(document: Document) -> list[Segment]:
         if words and words[0][0] == "<" and LABELS.fullmatch(words[0]):
             del words[0]
         text = " ".join(words)
+        segment = Segment(
+            None if speaker == nist.ABSENT else speaker,
+            text,
+            nist.time(document, "start time", start, line),
+            nist.time(document, "end time", end, line),
+            session,
+            line=line,
+        )
         if len(words) == 1 and text.lower() == UNSCORED:
-            unscored.append(line)
+            unscored.append(segment)
         elif text or speaker != GAP:
             shifted += start.isdigit() and nist.are_numbers(fields, 5) and "." in fields[5]
-            segments.append(
-                Segment(
-                    None if speaker == nist.ABSENT else speaker,
-                    text,
-                    nist.time(document, "start time", start, line),
-                    nist.time(document, "end time", end, line),
-                    session,
-                    line=line,
-                )
-            )
+            segments.append(segment)
     if segments[1:] and shifted == len(segments):  # As in `call 1 Speaker 2 0.5 1.5 hello`.
         cause = "every line has three numbers in a row; an STM name cannot hold a space"
         raise document.error(cause, segments[0].line)
-    if unscored:
+    if "(" in document.text or "{" in document.text:
+        _read_choices(document, segments)
+    if unscored and document.is_reference:
+        _ignore(document, unscored, segments)
+    elif unscored:
         document.leave_out(f"lines marked {UNSCORED}", len(unscored), "line")
-        cause = (
-            f"{len(unscored)} lines marked {UNSCORED} were left out; "
-            "give a UEM to leave out what the other side has at those times"
-        )
-        document.warn("unscored_region", cause, unscored[0])
     return segments
+
+
+def _read_choices(document: Document, segments: list[Segment]) -> None:
+    dropped = []
+    for segment in segments:
+        text = segment.text or ""
+        try:
+            choices = stm_choices.parse(text) if "(" in text or "{" in text else None
+        except ValueError as error:
+            raise document.error(str(error), segment.line) from None
+        if choices:
+            segment.text = " ".join(filter(None, (options[0] for options in choices)))
+            if document.is_reference:
+                segment.choices = choices
+            else:
+                dropped += [segment.line for one in choices if None not in one for _ in one[1:]]
+    if dropped:
+        document.leave_out("alternatives after the first", len(dropped), "alternative")
+        cause = "has alternatives, which count only in a reference; the first of each is read"
+        document.warn("alternatives", cause, dropped[0])
+
+
+def _ignore(document: Document, unscored: list[Segment], scored: list[Segment]) -> None:
+    """Note the marked time, less that in which another channel has a segment to score."""
+    edges: dict[str, list[tuple[float, int, int]]] = {}
+    for mark in unscored:
+        start, end = nist.region(document, mark.start, mark.end, mark.line or 0)
+        edges.setdefault(mark.session or "", []).extend([(start, 1, 0), (end, -1, 0)])
+    for segment in scored:
+        if segment.session in edges:
+            start, end = sorted((segment.start or 0.0, segment.end or 0.0))
+            edges[segment.session] += [(start, 0, 1), (end, 0, -1)]
+    for session, own in edges.items():
+        marks = speakers = 0
+        for (start, marked, spoken), (end, *_) in pairwise(sorted(own)):
+            marks, speakers = marks + marked, speakers + spoken
+            if marks and not speakers and start < end:
+                document.ignored.setdefault(session, []).append((start, end))

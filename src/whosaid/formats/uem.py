@@ -2,7 +2,6 @@
 
 from whosaid.formats import nist
 from whosaid.formats.document import Document
-from whosaid.model import limits
 
 Regions = list[tuple[float, float]]
 
@@ -15,7 +14,5 @@ def read(document: Document) -> dict[str, Regions]:
             raise document.error(cause, line)
         start = nist.time(document, "start time", fields[2], line)
         end = nist.time(document, "end time", fields[3], line)
-        if not -limits.SECONDS < start <= end < limits.SECONDS:
-            raise document.error("a region needs finite times, the start first", line)
-        regions.setdefault(fields[0], []).append((start, end))
+        regions.setdefault(fields[0], []).append(nist.region(document, start, end, line))
     return regions

@@ -1,6 +1,6 @@
 """What a metric is given: both sides of a batch of sessions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, repeat
@@ -26,6 +26,8 @@ class Comparison:
     regions: Sequence[Regions | None]
     """Each session's part of the UEM."""
     settings: Values
+    ignored: Mapping[int, Regions] = field(default_factory=dict)
+    """By a session's position, the time that the reference marks as not to be scored."""
     _done: dict[object, object] = field(default_factory=dict)
 
     def once(self, work: Callable[["Comparison"], T]) -> T:

@@ -1,11 +1,11 @@
 """How a metric declares a setting of its own."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar, cast
 
-from whosaid.model.problems import UsageError
+from whosaid.model.problems import UsageError, unknown
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -38,6 +38,16 @@ def seconds(name: str, value: object) -> float:
 
 def seconds_or_unbounded(name: str, value: object) -> float:
     return math.inf if str(value).lower() in ("unbounded", "inf") else seconds(name, value)
+
+
+def one_of(known: Iterable[str]) -> Callable[[str, object], str]:
+    def check(name: str, value: object) -> str:
+        chosen = str(value).strip().lower()
+        if chosen not in known:
+            raise UsageError(unknown(name, str(value), known))
+        return chosen
+
+    return check
 
 
 def switch(name: str, value: object) -> bool:

@@ -10,6 +10,10 @@ NO_SPEAKER = "<none>"
 TURN_PAUSE = 1.0
 """A longer pause, in seconds, between one speaker's words starts a new turn."""
 
+Choices = list[list[str | None]]
+"""A text, piece by piece, with the ways in which each may be said. None stands for an optional word
+that is not said, which still counts as a word."""
+
 
 class Segment(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     """Something that one speaker said. Times are seconds from the start of the recording."""
@@ -30,6 +34,8 @@ class Segment(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     line: int | None = None
     turn: int = 0
     """Set by normalizing: a number, from 1, that the single words of one turn share."""
+    choices: Choices | None = None
+    """In a reference with alternatives. `text` then has the first of each."""
 
     def words(self) -> list["Segment"]:
         """One segment for each word, if the words have times; otherwise this segment alone."""

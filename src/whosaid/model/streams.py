@@ -48,6 +48,9 @@ class Streams:
     speech: list[Speech]
     """Each session's, before the UEM and the normalizer. Empty unless a metric needs it."""
 
+    unsaid: Ints | None = None
+    """Each stream's optional words that the hypothesis leaves out. They count as right."""
+
     @property
     def sessions(self) -> int:
         return len(self.session_streams) - 1
@@ -122,6 +125,11 @@ class Streams:
     def lengths(self) -> Ints:
         """Each stream's number of words."""
         return sizes_of(self.stream_bounds)
+
+    @cached_property
+    def counted(self) -> Ints:
+        """Each stream's number of words, as the denominator of a rate."""
+        return self.lengths if self.unsaid is None else self.lengths + self.unsaid
 
     @cached_property
     def positions(self) -> list[Ints]:

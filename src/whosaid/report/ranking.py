@@ -1,12 +1,17 @@
 """The ranked tables that end `score` and `run`, each with its own cautions."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain, groupby
 
 from whosaid.metrics import METRICS
+from whosaid.model.problems import some
 from whosaid.report.breakdown import roster_lines
+from whosaid.report.escapes import printable
 from whosaid.report.figures import count, figure, mean_title
 from whosaid.report.table import Table, percent
+from whosaid.results.pooling import official, unproved
 from whosaid.results.schema import Row
 from whosaid.results.tables import Results
 
@@ -25,6 +30,8 @@ _CAUTIONS = {
 """The kinds of problem that a ranking shows beside a system."""
 
 _SPEAKERS = "speaker_count_error"
+
+_BEST_LABELS = {"ditcpwer": "tcpwer", "dicpwer": "cpwer"}
 
 _SHORT_TITLES = {"substituted": "sub", "deleted": "del", "inserted": "ins"}
 
@@ -60,7 +67,39 @@ def cautions(row: Row, problems: Sequence[Row] = ()) -> list[str]:
     kinds = {problem["kind"] for problem in problems if problem["system"] == row["system"]}
     if "no speaker labels" in found:
         kinds.discard("undiarized")
-    return [*found, *(text for kind, text in _CAUTIONS.items() if kind in kinds), *_mismatch(row)]
+    found += [text for kind, text in _CAUTIONS.items() if kind in kinds]
+    found += [
+        f"{METRICS[name].title} not proved: at least {math.floor(least * 10_000) / 100:.2f}%"
+        for name, least in unproved(row).items()
+    ]
+    return [*found, *_mismatch(row)]
+
+
+def with_best_labels(row: Row) -> list[str]:
+    """What a system would score if each of its segments had the label that suits it best."""
+    found = []
+    for best, own in _BEST_LABELS.items():
+        if row.get(best) is not None:
+            column, own_column = (official(name, row.get("protocol")) for name in (best, own))
+            rate = "at most " * (best in unproved(row)) + percent(row[column])
+            now = f", not {percent(row[own_column])}" if row.get(own) is not None else ""
+            found.append(f"the best labels would give a {METRICS[own].title} of {rate}{now}")
+    return found
+
+
+def _overlap_notes(rows: Sequence[Row]) -> list[str]:
+    """WER forgives wrong speakers, so only the order of overlapping speech puts it above cpWER."""
+    inflated = [
+        row["system"]
+        for row in rows
+        if None not in (row["wer"], row["cpwer"]) and row["wer"] > row["cpwer"]
+    ]
+    cause = (
+        f"note: overlapping speech puts WER above cpWER for {printable(some(inflated))}; "
+        "the metrics orcwer and tcorcwer ignore speakers without that, "
+        "and dicpwer and ditcpwer show what the best labels would give"
+    )
+    return [cause] if inflated else []
 
 
 def _mismatch(row: Row) -> list[str]:
@@ -85,17 +124,23 @@ def _ranking(corpus: str, rows: Sequence[Row], problems: Sequence[Row]) -> Table
     headlines = sorted({row["headline"] for row in scored}, key=list(METRICS).index)
     shown = [name for name in METRICS if any(row.get(name) is not None for row in scored)]
     columns: dict[str, Callable[[Row], str]] = {}
-    for name in dict.fromkeys(headlines + shown):
-        columns |= figure_columns(name, scored)
+    protocol, names = rows[0].get("protocol"), list(dict.fromkeys(headlines + shown))
+    for name in names:
+        if (column := official(name, protocol)) != name:
+            columns[f"mean {METRICS[name].title}"] = partial(_rate, column)
+    for name in names:
+        # Of parts with the same titles, only the first metric's are shown.
+        columns |= {k: cell for k, cell in figure_columns(name, scored).items() if k not in columns}
     if scored:
         columns["speaker count error"] = lambda row: figure(_SPEAKERS, row[_SPEAKERS])
 
     lines = []
     for headline in headlines:  # Systems without words are ranked apart, by DER.
         rivals = [row for row in scored if row["headline"] == headline]
-        rates = sorted(row[headline] for row in rivals if row[headline] is not None)
-        for row in sorted(rivals, key=lambda row: (row[headline] is None, row[headline])):
-            rank = "-" if row[headline] is None else str(rates.index(row[headline]) + 1)
+        by = official(headline, protocol)
+        rates = sorted(row[by] for row in rivals if row[by] is not None)
+        for row in sorted(rivals, key=lambda row: (row[by] is None, row[by])):
+            rank = "-" if row[by] is None else str(rates.index(row[by]) + 1)
             figures = [cell(row) for cell in columns.values()]
             lines.append([rank, row["system"], *figures, "; ".join(cautions(row, problems))])
     for row in rows:
@@ -113,7 +158,14 @@ def _ranking(corpus: str, rows: Sequence[Row], problems: Sequence[Row]) -> Table
             notes.append(f"caution: very few {unit}s, so small differences mean little")
     if len(headlines) > 1:
         notes.append("caution: systems without words are ranked apart, by DER")
-    return Table(title, header, lines, notes)
+    if any(official(name, protocol) != name for name in headlines):
+        notes.append("note: ranked by the mean over sessions, as in the challenge")
+    notes += [f"{printable(r['system'])}: {line}" for r in scored for line in with_best_labels(r)]
+    return Table(title, header, lines, notes + _overlap_notes(scored))
+
+
+def _rate(column: str, row: Row) -> str:
+    return percent(row[column])
 
 
 def figure_columns(name: str, rows: Sequence[Row]) -> dict[str, Callable[[Row], str]]:

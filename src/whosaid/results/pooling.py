@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from whosaid.metrics import RATES
-from whosaid.results.schema import COUNTS, Columns, Row
+from whosaid.metrics import METRICS, RATES
+from whosaid.results.schema import COUNTS, SESSION_MEANS, Columns, Row
 from whosaid.settings import PROTOCOLS, differing
 
 
@@ -50,6 +50,26 @@ def pool(rows: Sequence[Mapping[str, Any]]) -> Row:
     return with_rates(sums)
 
 
+def official(metric: str, protocol: str | None) -> str:
+    """The column of `corpora` that holds a metric's figure under a protocol.
+
+    >>> official("tcpwer", "chime8"), official("tcpwer", "notsofar")
+    ('tcpwer', 'tcpwer_session_mean')
+    """
+    by_session = protocol in PROTOCOLS and PROTOCOLS[protocol].by_session
+    return SESSION_MEANS.get(metric, metric) if by_session else metric
+
+
+def unproved(row: Mapping[str, Any]) -> dict[str, float]:
+    """The metrics of a row whose search ended without a proof, and the least that each can be."""
+    return {
+        name: row[metric.lower_bound] / row[metric.rate[1]]
+        for name, metric in METRICS.items()
+        if metric.lower_bound and metric.rate and row.get(name) is not None
+        if row[metric.lower_bound] < row[metric.rate[0]]
+    }
+
+
 class Mean(NamedTuple):
     """The plain mean of one system's corpus rates."""
 
@@ -81,7 +101,8 @@ def means(corpora: Iterable[Row], protocol: str | None = None) -> list[Mean]:
         unlike = tuple(differing((row.get("signature", "") for row in ranked), metric))
         for system in dict.fromkeys(row["system"] for row in rows if row["corpus"] in names):
             own = [row for row in rows if row["system"] == system and row["corpus"] in names]
-            rates = [row[metric] for row in own if row.get(metric) is not None]
+            figures = [row.get(official(metric, row.get("protocol") or protocol)) for row in own]
+            rates = [rate for rate in figures if rate is not None]
             rate = math.fsum(rates) / len(names) if len(rates) == len(names) else None
             found.append(Mean(system, metric, rate, names, partial, unlike))
     return sorted(found, key=lambda mean: (mean.metric, mean.rate is None, mean.rate))

@@ -32,6 +32,8 @@ COUNTS = (
 """The figures that add up over sessions."""
 
 _FIGURES = COUNTS | _of(float, *RATES)
+SESSION_MEANS = {name: f"{name}_session_mean" for name, metric in METRICS.items() if metric.rate}
+"""For each rate, the column of its mean over the sessions that have it."""
 STAMP = _of(str, "run_id", "attempt") | {"run_at": datetime, "format_version": int}
 """The columns that name the run, in every table."""
 _SCORE = STAMP | _of(str, "corpus", "system", "signature", "reference_digest")
@@ -45,6 +47,7 @@ TABLES: dict[str, dict[str, type]] = {
     "corpora": _SCORE
     | _of(str, "status", "headline", "hypothesis_digest")
     | _FIGURES
+    | _of(float, *SESSION_MEANS.values())
     | _of(str, "reference_path", "hypothesis_path", "input_options", "protocol", "settings"),
     "sessions": _SCORE | _of(str, "session", "group") | {"missing": bool} | _FIGURES,
     "speakers": _SCORE

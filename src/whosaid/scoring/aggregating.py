@@ -4,7 +4,7 @@ import math
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 
@@ -13,7 +13,7 @@ import msgspec
 from whosaid import files
 from whosaid.metrics.metric import Slices
 from whosaid.model.problems import OutputError
-from whosaid.results.schema import COUNTS, Columns
+from whosaid.results.schema import COUNTS, SESSION_MEANS, Columns
 from whosaid.scoring.counting import Scored
 from whosaid.scoring.matching import Remark
 from whosaid.scoring.plan import Side
@@ -70,6 +70,12 @@ class Totals:
     slices: Slices
     details: Sequence[tuple[int, Details | StagedDetails]]
     """Each with the number of its batch."""
+    rates: Mapping[str, tuple[Fraction, int]] = field(default_factory=dict)
+    """For each metric, the sum of the sessions' rates and how many have one."""
+
+    @property
+    def session_means(self) -> dict[str, float]:
+        return {SESSION_MEANS[name]: float(total / n) for name, (total, n) in self.rates.items()}
 
 
 def totals_of(scored: Scored, staging: str | None = None) -> Totals:
@@ -81,12 +87,17 @@ def totals_of(scored: Scored, staging: str | None = None) -> Totals:
             for name, values in sessions.items()
             if name in COUNTS and None not in values
         }
+    rates = {
+        name: (_exact_sum(known), len(known))
+        for name, values in (sessions or {}).items()
+        if name in SESSION_MEANS and (known := [rate for rate in values if rate is not None])
+    }
     problems = [(session, problem.as_stored()) for session, problem in batch.problems]
     details = Details(batch.sessions, batch.digests, problems, scored.tables)
     kept: list[tuple[int, Details | StagedDetails]] = []
     if batch.sessions or problems:
         kept.append((batch.number, StagedDetails.write(details, staging) if staging else details))
-    return Totals(batch.side, batch.failed, batch.headline, counts, scored.slices, kept)
+    return Totals(batch.side, batch.failed, batch.headline, counts, scored.slices, kept, rates)
 
 
 def add_up(parts: Iterable[Totals]) -> Totals:
@@ -94,7 +105,11 @@ def add_up(parts: Iterable[Totals]) -> Totals:
     listed = list(parts)
     counted = [one.counts for one in listed if one.counts is not None]
     slices: dict[tuple[str, str], Counter[str]] = {}
+    rates: dict[str, tuple[Fraction, int]] = {}
     for one in listed:
+        for name, (total, sessions) in one.rates.items():
+            so_far, before = rates.get(name, (Fraction(), 0))
+            rates[name] = so_far + total, before + sessions
         for key, counts in one.slices.items():
             slices.setdefault(key, Counter()).update(counts)
     # A count that some session lacks has no sum.
@@ -108,6 +123,7 @@ def add_up(parts: Iterable[Totals]) -> Totals:
         else None,
         slices={key: dict(counts) for key, counts in slices.items()},
         details=[details for one in listed for details in one.details],
+        rates=rates,
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -41,6 +41,8 @@ class Batch:
     sessions: Sequence[str] = ()
     regions: Sequence[Regions | None] = ()
     """Each session's part of the UEM."""
+    ignored: Mapping[int, Regions] = field(default_factory=dict)
+    """By a session's position, the time that the reference marks as not to be scored."""
     headline: str | None = None
     metrics: tuple[str, ...] = ()
     """Those to compute. The reference has all that any system has."""
@@ -119,6 +121,9 @@ def route(
         if not head.failed:
             others = (_summaries(contents_of(side)) for side in systems)
             reference = matching.settle_reference(_summaries(contents), others, first.location)
+            if meeting := (first.settings or settings).conventions.meeting:
+                others = (_summaries(contents_of(side)) for side in systems)
+                reference = matching.shared_by_devices(reference, others, meeting)
     except InputError as error:
         head = head.adding([(None, error.problem)])
     if head.failed:
@@ -127,6 +132,7 @@ def route(
         return
 
     regions = {id: spans for one in contents for id, spans in one.regions.items()}
+    ignored = _ignored(_summaries(contents), reference.routes)
     sessions = sorted(reference.sessions)
     numbers = {id: number for number, id in enumerate(sessions)}
     yield Routed(head.adding([*reference.remarks, *_left_out(first, sessions, regions)]))
@@ -148,7 +154,8 @@ def route(
                 addresses[session - a].append(Address(bundle, position))
             ids = sessions[a:b]
             batch = replace(whole, number=number, sessions=ids, regions=[*map(regions.get, ids)])
-            yield Routed(batch, addresses)
+            marked = {at: sorted(ignored[id]) for at, id in enumerate(ids) if id in ignored}
+            yield Routed(replace(batch, ignored=marked), addresses)
 
     everyone, used = [support for _, support, _ in matched], set[str]()
     for side, support, theirs in matched:
@@ -172,6 +179,16 @@ def _opening(side: Side, contents: Sequence[Contents]) -> Batch:
 
 def _summaries(contents: Sequence[Contents]) -> list[FileSummary]:
     return [file for one in contents for file in one.files]
+
+
+def _ignored(summaries: Iterable[FileSummary], routes: matching.Routes) -> Mapping[str, Regions]:
+    found: dict[str, list[tuple[float, float]]] = {}
+    for summary in summaries:
+        for id, start, end in summary.ignored:
+            # A file may have nothing of a session but its marks.
+            for session in routes.get(summary.file, {}).get(id, (id,)):
+                found.setdefault(session, []).append((start, end))
+    return found
 
 
 def _match(
@@ -199,8 +216,8 @@ def _places(
     for one in contents:
         ids = ((file.file, id) for file in one.files for id in file.parts)
         for position, (file, id) in enumerate(ids):
-            if file in routes and id in routes[file]:
-                rows += numbers[routes[file][id]], one.number, position
+            for session in routes[file].get(id, ()) if file in routes else ():
+                rows += numbers[session], one.number, position
     places = np.array(rows, np.int32).reshape(-1, 3)
     return places[np.lexsort(places.T[::-1])]
 

@@ -24,6 +24,8 @@ class Concatenated:
     batch: Batch
     streams: Streams | None
     """None if the batch has failed or has no session."""
+    unsettled: Transcripts | None = None
+    """A reference with alternatives, as it was gathered."""
 
 
 def concatenate(transcripts: Transcripts, settings: Settings) -> Concatenated:
@@ -55,7 +57,7 @@ def concatenate(transcripts: Transcripts, settings: Settings) -> Concatenated:
     if limits.exceeded(words.max(), speakers.max(), batch.side.is_reference):
         sizes = zip(words, speakers, strict=True)
         batch = batch.adding(p for at, own in enumerate(sizes) for p in batch.over_limits(at, *own))
-    return Concatenated(batch, None if batch.failed else streams)
+    return Concatenated(batch, None if batch.failed else streams, transcripts.unsettled)
 
 
 def in_units(texts: list[str], settings: Settings) -> list[str]:

@@ -15,6 +15,7 @@ from whosaid.results.pooling import with_rate_columns
 from whosaid.results.schema import Columns
 from whosaid.scoring.batching import Batch
 from whosaid.scoring.concatenating import Concatenated
+from whosaid.scoring.gathering import Transcripts
 from whosaid.scoring.matching import Remark
 from whosaid.scoring.plan import extract
 from whosaid.settings import Settings
@@ -29,12 +30,19 @@ class Pair:
 
     own: Concatenated
     reference: Streams | None
+    unsettled: Transcripts | None = None
+    """The reference as it was gathered, if it has alternatives."""
 
     def comparison(self, settings: Settings) -> Comparison | None:
         if self.reference is None or self.own.streams is None:
             return None
-        values = (self.own.batch.side.settings or settings).values
-        return Comparison(self.reference, self.own.streams, self.own.batch.regions, values)
+        batch, reference, hypothesis = self.own.batch, self.reference, self.own.streams
+        settings = batch.side.settings or settings
+        if self.unsettled and batch.needs_words:
+            from whosaid.scoring.alternatives import settled  # Only here, since it imports numba.
+
+            reference = settled(self.unsettled, hypothesis, batch.headline, settings) or reference
+        return Comparison(reference, hypothesis, batch.regions, settings.values, batch.ignored)
 
 
 @dataclass(frozen=True)
@@ -57,7 +65,7 @@ def join(sides: Iterable[Concatenated]) -> Iterator[Pair]:
             continue
         batch = side.batch.adding(_unlabelled(side.batch, side.streams, reference.streams))
         batch = batch.adding(_unlabelled(reference.batch, reference.streams, side.streams))
-        yield Pair(Concatenated(batch, side.streams), reference.streams)
+        yield Pair(Concatenated(batch, side.streams), reference.streams, reference.unsettled)
 
 
 def _unlabelled(batch: Batch, own: Streams, other: Streams) -> Iterator[Remark]:
@@ -128,7 +136,7 @@ def _count(name: str, comparison: Comparison) -> Tally:
 def _basic_counts(batch: Batch, comparison: Comparison) -> Columns:
     reference, hypothesis = comparison.reference, comparison.hypothesis
     true, given = _speaker_counts(reference), _speaker_counts(hypothesis)
-    words = sizes_of(reference.session_words).tolist()
+    words = sums(reference.counted, reference.session_streams).tolist()
     counts: Columns = {
         "sessions": [1] * len(batch.sessions),
         "missing_sessions": [int(file is None) for file in batch.files],
@@ -159,7 +167,7 @@ def _speakers(
     mapped_by, partners = next(iter(mappings.items()), (None, nobody))
     ref, hyp = comparison.pairs(partners)
     if by_stream:
-        said, written = comparison.reference.lengths, comparison.hypothesis.lengths
+        said, written = comparison.reference.counted, comparison.hypothesis.lengths
         words = {"ref_words": ByStream(said, 0 * written), "hyp_words": ByStream(0 * said, written)}
         by_stream = {**words, **by_stream}
     counts = {

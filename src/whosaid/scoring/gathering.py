@@ -1,6 +1,7 @@
 """Put one side of each session together from its files, in spoken order and within the UEM."""
 
 import hashlib
+import json
 import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -17,6 +18,7 @@ from whosaid.model.ragged import Ints, bounds_of, spans_of
 from whosaid.model.segments import Segment, Segments
 from whosaid.model.speech import Regions, Speech
 from whosaid.model.vocabulary import only_plain_spaces
+from whosaid.scoring import ignoring
 from whosaid.scoring.batching import Batch, Matched
 from whosaid.scoring.matching import Remark
 from whosaid.scoring.merging import merge
@@ -35,6 +37,8 @@ class Transcripts:
     """Of each session's segments."""
     speech: list[Speech]
     """Each session's, if a metric needs it."""
+    unsettled: "Transcripts | None" = None
+    """A reference with alternatives, as it was gathered. Each system gets a reading of its own."""
 
 
 def gather(matched: Matched) -> Transcripts:
@@ -42,8 +46,8 @@ def gather(matched: Matched) -> Transcripts:
     files = [min([part.file for part in parts], default=None) for parts in matched.parts]
     spoken: list[list[Segment]] = []
     scored: list[list[Segment]] = []
-    for id, file, parts, regions in zip(
-        batch.sessions, files, matched.parts, batch.regions, strict=True
+    for at, (id, file, parts, regions) in enumerate(
+        zip(batch.sessions, files, matched.parts, batch.regions, strict=True)
     ):
         try:
             segments, found = in_order(parts)
@@ -53,6 +57,9 @@ def gather(matched: Matched) -> Transcripts:
         if segments and not kept and batch.side.is_reference:
             cause = f"the UEM leaves nothing of the session {id}; is it in seconds?"
             found.append(Problem("warning", "empty_uem", cause, file))
+        if at in batch.ignored:
+            kept, doubts = ignoring.outside(kept, batch.ignored[at], file)
+            found += doubts
         if found:
             problems += [(id, problem) for problem in found]
         spoken.append(segments)
@@ -63,11 +70,14 @@ def gather(matched: Matched) -> Transcripts:
     if batch.failed:
         return _transcripts(batch, [[] for _ in scored])
     needs_speech = any(METRICS[name].speech for name in batch.metrics)
-    return replace(
-        _transcripts(batch, scored) if batch.side.uem else whole,
+    gathered = replace(
+        _transcripts(batch, scored) if batch.side.uem or batch.ignored else whole,
         batch=replace(batch, digests=list(_digests(whole))),
         speech=list(map(Speech.of, spoken)) if needs_speech else [],
     )
+    if batch.side.is_reference and any(map(attrgetter("choices"), gathered.segments)):
+        return replace(gathered, unsettled=gathered)
+    return gathered
 
 
 def _transcripts(batch: Batch, sessions: Sequence[Sequence[Segment]]) -> Transcripts:
@@ -128,7 +138,8 @@ def _digests(spoken: Transcripts) -> Iterator[bytes]:
     starts = _microseconds([segment.start for segment in segments])
     ends = _microseconds([segment.end for segment in segments])
     has_word_times, no_time = any(map(attrgetter("word_times"), segments)), _microseconds([None])
-    for (a, b), regions in zip(spans_of(spoken.bounds), spoken.batch.regions, strict=True):
+    has_choices = is_reference and any(map(attrgetter("choices"), segments))
+    for at, (a, b) in enumerate(spans_of(spoken.bounds)):
         # Everything joined by " ¶ ", with a single space where a text is empty.
         content = "".join([f"¶ {one} " if one else "¶ " for one in speakers[a:b] + texts[a:b]])[
             2:-1
@@ -139,8 +150,12 @@ def _digests(spoken: Transcripts) -> Iterator[bytes]:
             words = (word for segment in segments[a:b] for word in segment.word_times or ())
             digest.update(_microseconds([*chain.from_iterable(words)]))
         digest.update(no_time)
-        if regions and is_reference:
+        if is_reference and (regions := spoken.batch.regions[at]):
             digest.update(_microseconds([*chain.from_iterable(regions)]))
+        if is_reference and at in spoken.batch.ignored:
+            digest.update(no_time + _microseconds([*chain(*spoken.batch.ignored[at])]))
+        if has_choices and any(choices := [segment.choices for segment in segments[a:b]]):
+            digest.update(json.dumps(choices).encode())
         yield digest.digest()
 
 

@@ -4,13 +4,16 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from whosaid.model.problems import InputError, Problem, some
-from whosaid.scoring import holdings, ids, strays
+from whosaid.scoring import devices, holdings, ids, strays
 from whosaid.scoring.holdings import Sessions
 from whosaid.scoring.summaries import FileSummary
 from whosaid.scoring.support import Support, support_of
 
-Routes = dict[str, dict[str, str]]
-"""For each file, the session that each of its ids is scored as. The other ids are not scored."""
+Routes = dict[str, dict[str, tuple[str, ...]]]
+"""For each file, the sessions that each of its ids is scored as. The other ids are not scored.
+
+Only a reference that several devices share has more than one.
+"""
 
 Remark = tuple[str | None, Problem]
 """A problem, and the session that it concerns."""
@@ -52,6 +55,13 @@ def settle_reference(
             sessions = holdings.joined(sessions, unmatched, theirs)
     holdings.check_kinds(sessions)
     return Reference(sessions, _routes(sessions), [(None, problem) for problem in skipped])
+
+
+def shared_by_devices(
+    reference: Reference, systems: Iterable[Sequence[FileSummary]], pattern: str
+) -> Reference:
+    sessions = devices.for_each_device(reference.sessions, systems, pattern)
+    return Reference(sessions, _routes(sessions), reference.remarks)
 
 
 def match(reference: Sessions, summaries: Sequence[FileSummary], location: str) -> Match:
@@ -130,5 +140,6 @@ def _routes(sessions: Sessions) -> Routes:
     routes: Routes = {}
     for session, held in sessions.items():
         for summary, id in held:
-            routes.setdefault(summary.file, {})[id] = session
+            own = routes.setdefault(summary.file, {})
+            own[id] = (*own.get(id, ()), session)
     return routes

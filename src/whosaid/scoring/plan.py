@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from whosaid import formats
@@ -21,6 +21,8 @@ class Source:
     session_pattern: str | None = None
     columns: str | Mapping[str, str] | None = None
     """A table's columns by field, as `"session=audio_id,text=pred_text"` or as a dict."""
+    separator: str | None = None
+    """What stands between speakers in a text without labels, beside `<sc>`."""
 
     def __post_init__(self) -> None:
         if self.location == "":
@@ -52,6 +54,16 @@ class Corpus:
 
     def __post_init__(self) -> None:
         _check_pattern("group_pattern", self.group_pattern)
+
+    def under(self, settings: Settings) -> "Corpus":
+        """The corpus as its protocol reads it. `settings` are the job's."""
+        protocol = (self.settings or settings).conventions
+        return replace(
+            self,
+            reference=replace(self.reference, separator=protocol.separator),
+            systems={k: replace(v, separator=protocol.separator) for k, v in self.systems.items()},
+            group_pattern=self.group_pattern or protocol.meeting,
+        )
 
     def sides(self) -> list["Side"]:
         """The reference, then each system."""

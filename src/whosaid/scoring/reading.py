@@ -104,6 +104,11 @@ def read(input: Input, *, is_reference: bool) -> Reading:
         loose=about_the_folder or (document.loose and not named),
         columns=tuple(document.used.items()),
         left_out=tuple((*what, count) for what, count in document.left_out.items() if count),
+        ignored=tuple(
+            (extract(pattern, _tidy(session)), *region)
+            for session, regions in document.ignored.items()
+            for region in regions
+        ),
     )
     return Reading(summary, parts, document.problems)
 
@@ -125,6 +130,7 @@ def _document(input: Input, is_reference: bool) -> Document:
         document = Document(name, files.read_bytes(name))
     for url in input.companions:
         document.companions[files.name_of(url)] = Document(url, files.read_bytes(url))
+    document.separator = source.separator
     document.is_reference, document.columns = is_reference, source.chosen_columns
     return document
 

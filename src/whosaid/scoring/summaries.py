@@ -52,6 +52,8 @@ class FileSummary(NamedTuple):
     """Each field, and the column that it was read from."""
     left_out: tuple[tuple[str, str, int], ...] = ()
     """Why something was not read, what it is counted in, and how much it was."""
+    ignored: tuple[tuple[str, float, float], ...] = ()
+    """The time that it marks as not to be scored: an id, a start and an end."""
 
 
 def summarize(segments: Sequence[Segment], *, grouped: bool = False) -> PartSummary:

@@ -46,7 +46,7 @@ def _corpus(reference: Totals, systems: Sequence[Totals], settings: Settings) ->
         }
         yield from (Block("slices", key | row) for row in _slices(own, counts))
         about |= {"status": "ok", "headline": own.headline, "hypothesis_digest": digest}
-        yield Block("corpora", key | about | with_rates(counts))
+        yield Block("corpora", key | about | with_rates(counts) | own.session_means)
 
 
 def _details(totals: Totals, key: Row | None) -> Generator[Block, None, str]:

@@ -21,6 +21,8 @@ _BUILT_IN = {
     "chime6": (".chime6", "chime6", 1),
     "chime7": (".chime6", "chime7", 1),
     "chime8": (".chime8", "normalize", 1),
+    "mlc-slm": (".mlc_slm", "normalize", 1),
+    "alimeeting": (".alimeeting", "normalize", 1),
     "whisper": (".whisper", "normalize", 1),
 }
 NAMES = tuple(_BUILT_IN)
