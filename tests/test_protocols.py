@@ -59,7 +59,10 @@ def test_notsofar_scores_each_device_against_its_meeting(meetings, inside):
 def test_notsofar_takes_a_single_meeting(meetings):
     reference = meetings / "MTG_30001" / "gt_transcription.json"
     sessions = evaluate(reference, SUBMISSION[:4], protocol="notsofar").rows("sessions")
-    assert [one["session"][14:] for one in sessions] == ["MTG_30001_plaza_0", "MTG_30001_rockfall_1"]
+    assert [one["session"][14:] for one in sessions] == [
+        "MTG_30001_plaza_0",
+        "MTG_30001_rockfall_1",
+    ]
 
 
 def test_notsofar_counts_a_device_that_one_system_lacks_as_missing(meetings):

@@ -83,9 +83,13 @@ def test_alternatives_and_ignored_segments_equal_sclite(tmp_path):
         stm += [f"{session} 1 {session} 110 120 end"]
         ctm += [f"{session} 1 {at} 0.5 {word}" for at, word in enumerate(said)]
         late = sorted(rng.uniform(98, 112) for _ in range(4))
-        ctm += [f"{session} 1 {at:.3f} 1 y" for at in late if at > 99.5] + [f"{session} 1 115 1 end"]
+        ctm += [f"{session} 1 {at:.3f} 1 y" for at in late if at > 99.5] + [
+            f"{session} 1 115 1 end"
+        ]
     files = [write(tmp_path / n, "\n".join(s) + "\n") for n, s in (("r.stm", stm), ("h.ctm", ctm))]
-    report = sctk("sclite", "-r", files[0], "stm", "-h", files[1], "ctm", "-D", "-o", "rsum", "stdout")
+    report = sctk(
+        "sclite", "-r", files[0], "stm", "-h", files[1], "ctm", "-D", "-o", "rsum", "stdout"
+    )
     rows = re.findall(r"\| *m\d+ *\| *\d+ +(\d+) *\|(?: +\d+){4} +(\d+)", report)
     theirs = [(int(words), int(errors), int(errors)) for words, errors in rows]
     ours = evaluate(*files).rows("sessions")

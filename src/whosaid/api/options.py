@@ -99,7 +99,9 @@ def plan(
     if uem is not None and not (isinstance(uem, str | os.PathLike) and os.fspath(uem)):
         raise UsageError("uem must be the path of a UEM file")
     uem = None if uem is None else os.fspath(uem)
-    return Corpus(name, source, systems, uem, options.get("group_pattern")).under(settings), settings
+    return Corpus(name, source, systems, uem, options.get("group_pattern")).under(
+        settings
+    ), settings
 
 
 def names(locations: Sequence[str], reference: str | None = None) -> list[str]:

@@ -118,7 +118,9 @@ def _aligned(
     order = of_words.argsort(kind="stable")[np.count_nonzero(of_words == NOWHERE) :]
     ours = bounds_of(np.bincount(of_words[order], minlength=streams)), moved.words.take(order)
     theirs = fixed.streams.stream_bounds, fixed.words.take(fixed.streams.stream_order)
-    (ref_bounds, said), (hyp_bounds, written) = (ours, theirs) if moves_reference else (theirs, ours)
+    (ref_bounds, said), (hyp_bounds, written) = (
+        (ours, theirs) if moves_reference else (theirs, ours)
+    )
     if timed:
         from whosaid.metrics.timed_distance import savings
 

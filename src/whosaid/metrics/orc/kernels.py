@@ -14,7 +14,7 @@ WIDEST = 1 << 12
 
 _ONE = np.uint64(1)
 _POSITIONS = 1 << 21
-_RIVALS = 32
+_RIVALS = 256
 """A state is checked against so many of the best, to see if one of them makes it needless."""
 
 
@@ -84,6 +84,38 @@ def sweep(session: Session, band: Band, prices: Ints, table: Table, reprice: boo
 
 
 @compiled
+def count_takers(session: Session, band: Band, ahead: Table, takers: Ints) -> None:
+    """Add to each segment's count the streams that take it, given their gains from there on."""
+    low, high, offset = band.low, band.high, band.offset
+    row = np.zeros(len(session.streams.ids) + 1, np.intp)
+    for k in range(low.shape[1]):
+        at = low[0, k]
+        for s in range(len(takers)):
+            first, at, here = at, max(at, low[s + 1, k]), offset[s + 1, k]
+            if ahead[offset[s, k] + first] > ahead[here + at]:
+                takers[s] += 1
+                for j in range(first, high[s + 1, k] + 1):
+                    row[j] = 0
+                _align(session, s, row, first, high[s + 1, k])
+                for j in range(at, high[s + 1, k] + 1):
+                    if row[j] + ahead[here + j] > row[at] + ahead[here + at]:
+                        at = j
+
+
+@compiled
+def find_last_matches(session: Session, band: Band, last_match: Ints) -> None:
+    """For each word of the streams, note the last segment that can match it."""
+    ids, starts, ends = session.streams
+    for s in range(len(session.segments) - 1):
+        for i in range(session.segments[s], session.segments[s + 1]):
+            word, start, end = session.words.ids[i], session.words.start[i], session.words.end[i]
+            for k in range(band.low.shape[1]):
+                for j in range(np.uint64(band.low[s, k]), np.uint64(band.high[s + 1, k])):
+                    if ids[j] == word and starts[j] < end and ends[j] > start:
+                        last_match[j] = s
+
+
+@compiled
 def _sink(heap: Ints, size: int, key: int) -> None:
     """Put a key in place of the least one of a heap."""
     at = 0
@@ -120,6 +152,7 @@ def search(
     band: Band,
     prices: Ints,
     ahead: Table,
+    last_match: Ints,
     goal: int,
     width: int,
     allowed: int,
@@ -141,6 +174,7 @@ def search(
     came_from = np.zeros((segments, width), np.int32)
     row, stream_of = np.zeros(positions, np.intp), np.zeros(positions, np.intp)
     stops, gains = np.zeros(positions, np.intp), np.zeros(positions, np.intp)
+    worth = np.zeros(positions, np.intp)  # What later segments could save on the words before.
     # Lists of states, from 1: those at one position of a stream, and those with one hash.
     at_position, with_hash = np.zeros(positions, np.intp), np.zeros(4 * width, np.intp)
     link, hashes = np.zeros(width, np.intp), np.zeros(width, np.intp)
@@ -164,6 +198,8 @@ def search(
 
         for k in range(streams):
             here, last = offset[s + 1, k], high[s + 1, k]
+            for j in range(low[s + 1, k], last):
+                worth[j + 1] = worth[j] + (2 * UNIT if last_match[j] > s else UNIT)
             for i in range(states):
                 link[i], at_position[state[i, k]] = at_position[state[i, k]], i + 1
             for i in range(states):
@@ -177,9 +213,9 @@ def search(
                 steps += (last - first) * (session.segments[s + 1] - session.segments[s] + 2)
                 nearest, options = max(first, low[s + 1, k]), 0
                 for j in range(nearest, last + 1):
-                    # Stop only where that saves more, and not just short of a match.
+                    # Stop only where that saves more, and not short of a word that is best used now.
                     rises = row[j] > row[j - 1] if j > nearest else row[j] > 0 or k == 0
-                    if rises and (j == last or row[j + 1] < row[j] + 2 * UNIT):
+                    if rises and (j == last or row[j + 1] - row[j] < worth[j + 1] - worth[j]):
                         stops[options] = j
                         gains[options] = row[j] + ahead[here + j] - ahead[here + nearest]
                         options += 1
@@ -213,8 +249,8 @@ def search(
                 mixed = (mixed * 1_000_003 + j) & 0xFFFFFFFF
             mixed %= len(with_hash)
 
-            # A rival makes it needless if it has saved as much, after paying 2 for each further
-            # word that it has used. The rivals are the states with its hash, then the best ones.
+            # A rival makes it needless if it has saved as much, after paying for the further
+            # words that it has used. The rivals are the states with its hash, then the best ones.
             member, best, needless = with_hash[mixed], 0, False
             while not needless and (member or best < min(states, _RIVALS)):
                 if member:
@@ -223,8 +259,8 @@ def search(
                     rival, best = best, best + 1
                 further = 0
                 for k in range(streams):
-                    further += max(0, new_state[rival, k] - new_state[states, k])
-                needless = new_saved[rival] - 2 * UNIT * further >= total
+                    further += max(0, worth[new_state[rival, k]] - worth[new_state[states, k]])
+                needless = new_saved[rival] - further >= total
                 steps += streams
             if not needless:
                 new_saved[states], hashes[states] = total, mixed

@@ -9,11 +9,11 @@ is less than one error above it, or once the search has had room for every state
 import numpy as np
 
 from whosaid.metrics.orc.band import Band, Session, Table, laid_out
-from whosaid.metrics.orc.kernels import UNIT, WIDEST, search, sweep
+from whosaid.metrics.orc.kernels import UNIT, WIDEST, count_takers, find_last_matches, search, sweep
 from whosaid.metrics.tcpwer import Words
 from whosaid.model.ragged import Ints, sizes_of
 
-STEPS_A_WORD = {False: 100_000, True: 2_000_000}
+STEPS_A_WORD = {False: 100_000, True: 500_000}
 """The work allowed, without and with times. A step is about one cell of an alignment."""
 WORDS_PAID = 3_000, 10_000
 """A session gets the work of at least and at most so many words."""
@@ -26,8 +26,9 @@ LARGEST_TABLE = 16_000_000
 _WIDE = 600
 """Steps a word in one sweep. A wider band is narrowed first."""
 _LIKELY = 24 * UNIT
-import os
-DEBUG=os.environ.get("DBG")
+"""A stream is unlikely to be where it gains this much less than it can."""
+_FINE = 64
+"""Directions are whole numbers, in parts of this."""
 
 
 def solve(
@@ -66,6 +67,7 @@ class _Solver:
     def __init__(self, session: Session, known: int, most: int) -> None:
         self.session, self.mirrored = session, session.mirrored()
         self.prices = sizes_of(session.segments) * (UNIT * 6 // 5)
+        self.highest = sizes_of(session.segments) * 2 * UNIT
         self.targets: Ints | None = None
         self.saved, self.most, self.steps = known, most, 0
 
@@ -76,7 +78,6 @@ class _Solver:
         bound = sweep(self.session, band, self.prices, behind, False)
         self._sweep_back(band.mirrored(self.session), ahead, reprice=False)
         self.most = min(self.most, bound // UNIT)
-        if DEBUG: print(" narrow", bound/UNIT, self.saved)
         slack = max(bound - (self.saved + 1) * UNIT, 0) if slack is None else slack
         return band.narrowed(behind + ahead, slack)
 
@@ -85,25 +86,45 @@ class _Solver:
         if band.cells > LARGEST_TABLE or self.saved == self.most:
             return
         mirrored, each = band.mirrored(self.session), band.steps(self.session)
-        table, most = np.empty(band.cells, np.int32), self.most
-        self._sweep_back(mirrored, table, reprice=False)
-        rounds, width = 2, 8
+        ahead, most = np.empty(band.cells, np.int32), self.most
+        last_match = np.full(len(self.session.streams.ids), -1)
+        find_last_matches(self.session, band, last_match)
+        descents, width = 0, 8
         widest = min(WIDEST, LARGEST_TABLE // max(band.low.shape))
         while self.saved < most and self.steps < allowed:
-            for _ in range(min(rounds, (allowed - self.steps) // (4 * each) + 1)):
-                sweep(self.session, band, self.prices, table, True)
-                table[:] = table[::-1]
-                bound = self._sweep_back(mirrored, table, reprice=True)
-                self.steps += 2 * each
-                most = min(most, bound // UNIT)
-                if most <= self.saved:
-                    break
+            descents = min(descents, (allowed - self.steps) // (3 * each))
+            most = min(most, self._tighten(band, mirrored, ahead, descents) // UNIT)
+            self.steps += (descents * 5 // 4 + 5) * each
             if self.saved < most:
-                most = min(most, self._search(band, table, min(width, widest), allowed))
-            if DEBUG: print("  ", is_whole, each//len(self.session.words.ids), width, bound/UNIT, most, self.saved, self.steps//10**6)
-            rounds, width = 2 * rounds, 4 * width
+                most = min(most, self._search(band, ahead, last_match, width, allowed))
+            descents, width = max(2 * descents, 12), min(4 * width, widest)
         if is_whole:
             self.most = max(most, self.saved)
+
+    def _tighten(self, band: Band, mirrored: Band, ahead: Table, descents: int) -> int:
+        """Move the prices, and give the bound.
+
+        Repricing one segment at a time gets far quickly and then sticks, so subgradient steps come
+        before it: Polyak's, with momentum. They raise the price of a segment that several streams
+        take, and lower that of one that none takes.
+        """
+        direction = np.zeros(len(self.prices), np.intp)
+        bound = self._sweep_back(mirrored, ahead, reprice=False)
+        for _ in range(descents):
+            takers = np.zeros(len(self.prices), np.intp)
+            count_takers(self.session, band, ahead, takers)
+            excess = np.where(takers, takers - 1, -np.sign(self.prices))
+            direction = _FINE * excess + direction * 3 // 5
+            size = max(int(direction @ direction), 1)
+            step = _FINE * 3 // 4 * max(bound - self.saved * UNIT, 0) * direction
+            self.prices = np.clip(self.prices + (step + size // 2) // size, 0, self.highest)
+            bound = self._sweep_back(mirrored, ahead, reprice=False)
+        for _ in range(2):
+            if bound // UNIT > self.saved:
+                sweep(self.session, band, self.prices, ahead, True)
+                ahead[:] = ahead[::-1]
+                bound = self._sweep_back(mirrored, ahead, reprice=True)
+        return bound
 
     def _sweep_back(self, mirrored: Band, table: Table, *, reprice: bool) -> int:
         """Leave in the table each stream's gain from each position on."""
@@ -112,11 +133,12 @@ class _Solver:
         self.prices[:], table[:] = prices[::-1], table[::-1]
         return bound
 
-    def _search(self, band: Band, ahead: Table, width: int, allowed: int) -> int:
+    def _search(self, band: Band, ahead: Table, last_match: Ints, width: int, allowed: int) -> int:
         """Take a better solution if the search finds one. The result bounds the band's savings."""
         targets, goal = np.empty(len(self.prices), np.intp), (self.saved + 1) * UNIT
+        left = allowed - self.steps
         saved, lost, steps = search(
-            self.session, band, self.prices, ahead, goal, width, allowed - self.steps, targets
+            self.session, band, self.prices, ahead, last_match, goal, width, left, targets
         )
         self.steps += steps
         if saved:
