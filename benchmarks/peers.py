@@ -7,6 +7,7 @@ import sys
 
 import commands
 import in_memory
+import orc
 
 PARTS = {
     part.__name__: part
@@ -19,6 +20,8 @@ PARTS = {
         in_memory.cpwer,
         in_memory.cpwer_of_clips,
         in_memory.tcpwer,
+        orc.tcorcwer,
+        orc.orcwer,
         in_memory.der,
         in_memory.normalizers,
     )

@@ -110,7 +110,7 @@ def test_mlc_slm_pools_characters_and_words_over_languages(tmp_path):
 
 def test_alimeeting_reads_a_dollar_between_speakers(tmp_path):
     files = (
-        write(tmp_path / "ref", "R8001_M8004 今天开会$好的<$>，ok\nR8003_M8001 没有问题\n"),  # noqa: RUF001
+        write(tmp_path / "ref", "R8001_M8004 今天开会$好的<$>，ok\nR8003_M8001 没有问题\n"),
         write(tmp_path / "hyp", "R8001_M8004 好的OK$今天开\nR8003_M8001 没有$问题\n"),
     )
     results = evaluate(*files, protocol="alimeeting", normalizer=None)
@@ -125,7 +125,7 @@ def test_alimeeting_reads_a_dollar_between_speakers(tmp_path):
     [
         ("mlc-slm", "¿Qué? L'été: 3.5% a\\b «oui»", "qué l'été 35 ab «oui»"),
         ("mlc-slm", "안녕 ที่", "안 녕 ท ี ่"),
-        ("alimeeting", "é a<sil>b <%> ｔｘ `&丶.", "é AB Tｘ ."),  # noqa: RUF001
+        ("alimeeting", "é a<sil>b <%> ｔｘ `&丶.", "é AB Tｘ ."),
     ],
 )
 def test_the_normalizers_keep_their_oddities(name, given, right):

@@ -42,6 +42,8 @@ class Protocol(NamedTuple):
     """A pattern for the meeting in a session's id, if its devices share one reference."""
     separator: str | None = None
     """What its files have between one speaker's words and the next one's."""
+    languages: tuple[str, ...] = ()
+    """Folders whose name goes before a file's in the id of its session."""
 
 
 PROTOCOLS = {
@@ -62,12 +64,20 @@ PROTOCOLS = {
         by_session=True,
         meeting=r"MTG_\d+",
     ),
-    "mlc-slm": Protocol({"normalizer": "mlc-slm", "unit": "word", "tcp_collar": 5.0}, ("tcpwer",)),
+    "mlc-slm": Protocol(
+        {"normalizer": "mlc-slm", "unit": "word", "tcp_collar": 5.0},
+        ("tcpwer",),
+        languages=(
+            *("American", "Australian", "British", "Filipino", "Indian", "French", "German"),
+            *("Italian", "Japanese", "Korean", "Portuguese", "Russian", "Spanish", "Thai"),
+            "Vietnamese",
+        ),
+    ),
     "alimeeting": Protocol({"normalizer": "alimeeting", "unit": "char"}, ("cpwer",), separator="$"),
     "dscore": Protocol({"der_rules": "dscore", "der_collar": 0.0}, ("der", "jer")),
 }
 
-_NO_PROTOCOL = Protocol({}, ("cpwer", "wer"))
+NO_PROTOCOL = Protocol({}, ("cpwer", "wer"))
 
 
 @dataclass(frozen=True)
@@ -114,7 +124,7 @@ class Settings:
     @property
     def conventions(self) -> Protocol:
         """The protocol's, or those that hold without one."""
-        return PROTOCOLS[self.protocol] if self.protocol else _NO_PROTOCOL
+        return PROTOCOLS[self.protocol] if self.protocol else NO_PROTOCOL
 
     @property
     def normalize(self) -> text.Normalizer:

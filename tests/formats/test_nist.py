@@ -1,6 +1,7 @@
 import pytest
 from formats.samples import read, said
 
+from whosaid import formats
 from whosaid.formats import Document, uem
 from whosaid.model.problems import InputError
 from whosaid.model.segments import Segment
@@ -13,7 +14,11 @@ def test_stm_drops_comments_and_labels_but_not_tags():
 
 def test_stm_regions_that_are_not_scored_are_not_words():
     content = "m 1 x 0 1 IGNORE_TIME_SEGMENT_IN_SCORING\nm 1 inter_segment_gap 1 2\nm 1 A 2 3 hi\n"
-    assert read(content) == ([Segment("A", "hi", 2, 3, "m", line=3)], ["unscored_region"])
+    document = Document("m.stm", content.encode())
+    document.is_reference = True
+    assert formats.read(document) == [Segment("A", "hi", 2, 3, "m", line=3)]
+    assert document.ignored == {"m": [(0, 1)]}
+    assert read(content) == ([Segment("A", "hi", 2, 3, "m", line=3)], [])
 
 
 def test_numbers_as_speakers_or_words_do_not_confuse_stm_and_ctm():

@@ -171,7 +171,8 @@ def test_under_any_limit_the_exact_count_lies_between_the_bound_and_the_figure(m
 def test_a_figure_without_proof_says_so(cli, tmp_path, monkeypatch):
     reference = write(tmp_path / "ref.json", [row("A", "a b", 0, 1), row("B", "c d", 1, 2)])
     said = [row("x", "a b", 0, 1), row("x", "c d", 1, 2)]
-    arguments = reference, write(tmp_path / "hyp.json", said), "--metrics=cpwer,dicpwer"
+    hypothesis = write(tmp_path / "hyp.json", said)
+    arguments = reference, hypothesis, "--metrics=cpwer,dicpwer", "--normalizer=none"
     proved = cli("score", *arguments)
     assert "the best labels would give a cpWER of 0.00%, not 100.00%" in proved.out
     assert "not proved" not in proved.out
@@ -185,7 +186,7 @@ def test_a_figure_without_proof_says_so(cli, tmp_path, monkeypatch):
 def test_the_ranking_says_when_overlap_has_inflated_wer(cli, tmp_path):
     reference = write(tmp_path / "ref.json", [row("A", "a b c d", 0, 4), row("B", "e f", 1, 2)])
     said = [row("x", "a b", 0, 2), row("y", "e f", 1, 2), row("x", "c d", 2, 4)]
-    out = cli("score", reference, write(tmp_path / "hyp.json", said)).out
+    out = cli("score", reference, write(tmp_path / "hyp.json", said), "--normalizer=none").out
     assert "overlapping speech puts WER above cpWER for hyp; the metrics orcwer and" in out
     assert "overlapping" not in cli("score", reference, reference).out
 

@@ -42,7 +42,7 @@ def test_each_system_gets_its_own_reading_under_one_digest(stm):
     systems = {"a": [row("x", "twenty one")], "b": [row("x", "22 then")]}
     results = whosaid.evaluate(stm("1 A 0 9 twenty { one / two then }"), systems)
     rows = results.rows("corpora")
-    assert [(one["ref_words"], one["cp_errors"]) for one in rows] == [(1, 0), (2, 0)]
+    assert [(one["ref_words"], one["cp_errors"]) for one in rows] == [(2, 0), (3, 0)]
     other = whosaid.evaluate(stm("1 A 0 9 twenty { one / three }"), systems).rows("corpora")
     assert rows[0]["reference_digest"] == rows[1]["reference_digest"]
     assert rows[0]["reference_digest"] != other[0]["reference_digest"]

@@ -9,7 +9,7 @@ from functools import cached_property
 from whosaid import formats
 from whosaid.formats import choices
 from whosaid.model.problems import UsageError
-from whosaid.settings import Settings
+from whosaid.settings import NO_PROTOCOL, Protocol, Settings
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,8 @@ class Source:
     session_pattern: str | None = None
     columns: str | Mapping[str, str] | None = None
     """A table's columns by field, as `"session=audio_id,text=pred_text"` or as a dict."""
-    separator: str | None = None
-    """What stands between speakers in a text without labels, beside `<sc>`."""
+    protocol: Protocol = NO_PROTOCOL
+    """For how a benchmark writes and names its files."""
 
     def __post_init__(self) -> None:
         if self.location == "":
@@ -60,8 +60,8 @@ class Corpus:
         protocol = (self.settings or settings).conventions
         return replace(
             self,
-            reference=replace(self.reference, separator=protocol.separator),
-            systems={k: replace(v, separator=protocol.separator) for k, v in self.systems.items()},
+            reference=replace(self.reference, protocol=protocol),
+            systems={k: replace(v, protocol=protocol) for k, v in self.systems.items()},
             group_pattern=self.group_pattern or protocol.meeting,
         )
 

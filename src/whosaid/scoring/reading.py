@@ -66,6 +66,8 @@ def read(input: Input, *, is_reference: bool) -> Reading:
     (name, _, named), source, _ = input
     pattern = source.session_pattern
     stem, folders = _place(name, pattern) if source.location else (UNNAMED, ())
+    if language := next((f for f in folders[::-1] if f in source.protocol.languages), None):
+        stem = f"{language}_{stem.removeprefix(f'{language}_')}"
     about_the_folder = not named and ABOUT_THE_FOLDER.fullmatch(stem) is not None
     try:
         with _collector_paused():
@@ -130,7 +132,7 @@ def _document(input: Input, is_reference: bool) -> Document:
         document = Document(name, files.read_bytes(name))
     for url in input.companions:
         document.companions[files.name_of(url)] = Document(url, files.read_bytes(url))
-    document.separator = source.separator
+    document.separator = source.protocol.separator
     document.is_reference, document.columns = is_reference, source.chosen_columns
     return document
 

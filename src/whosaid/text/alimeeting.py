@@ -5,9 +5,9 @@ import string
 # One after the other, since taking one out can make the next.
 _TAGS = ("<sil>", "<%>", "<->", "<$>", "<#>", "<_>", "<space>")
 _LETTERS = str.maketrans(
-    string.ascii_lowercase + "Ａａｂｃｋｔ",  # noqa: RUF001
+    string.ascii_lowercase + "Ａａｂｃｋｔ",
     string.ascii_uppercase + "AABCKT",
-    "`&,，丶。、？",  # noqa: RUF001
+    "`&,，丶。、？",
 )
 
 
@@ -15,7 +15,7 @@ def normalize(text: str) -> str:
     """
     >>> normalize("好的<sil>，ok。对!")
     '好的OK对!'
-    """  # noqa: RUF002
+    """
     for tag in _TAGS:
         text = text.replace(tag, "")
     return " ".join(text.translate(_LETTERS).split())

@@ -3,7 +3,7 @@
 import re
 import string
 
-_MARKS = str.maketrans("", "", re.sub("['-]", "", string.punctuation) + "。、？！・¿¡，")  # noqa: RUF001
+_MARKS = str.maketrans("", "", re.sub("['-]", "", string.punctuation) + "。、？！・¿¡，")
 
 _ONE_BY_ONE = re.compile(
     "["

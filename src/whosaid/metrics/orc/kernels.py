@@ -213,7 +213,7 @@ def search(
                 steps += (last - first) * (session.segments[s + 1] - session.segments[s] + 2)
                 nearest, options = max(first, low[s + 1, k]), 0
                 for j in range(nearest, last + 1):
-                    # Stop only where that saves more, and not short of a word that is best used now.
+                    # Stop only where that saves more, and not before a word that is best used now.
                     rises = row[j] > row[j - 1] if j > nearest else row[j] > 0 or k == 0
                     if rises and (j == last or row[j + 1] - row[j] < worth[j + 1] - worth[j]):
                         stops[options] = j
