@@ -29,7 +29,7 @@ TEMP = "--temp_location=gs://demo-bucket/temp"
 JOBS = "/v1b3/projects/demo-project/locations/us-central1/jobs"
 TRACEBACK = """Traceback (most recent call last):
   File "store.py", line 1, in write
-whosaid.model.problems.OutputError: whosaid reports: "gs://b/out: Forbidden" [while running 'WriteResults/Commit']
+OutputError: whosaid reports: "gs://b/out: Forbidden" [while running 'WriteResults/Commit']
 """
 
 

@@ -2,10 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
-from whosaid.model.vocabulary import encode
-
 Alone = Callable[[str], str | None]
 """What a token becomes; None if that may depend on its neighbours, or they on it."""
 
@@ -25,6 +21,10 @@ def each(normalize: Callable[[str], str], texts: list[str]) -> list[str]:
     alone = _ALONE.get(normalize) if len(texts) > FEW_TEXTS else None
     if alone is None:
         return [text and normalize(text) for text in texts]
+    import numpy as np  # Only here, so that a normalizer alone loads quickly.
+
+    from whosaid.model.vocabulary import encode
+
     encoded = encode(texts)
     forms = [
         "\0" if form is None else form and f"{form} " for form in map(alone, encoded.vocabulary)
