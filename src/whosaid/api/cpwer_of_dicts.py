@@ -93,10 +93,9 @@ def _paired(speakers: list[Any], labels: list[Any], texts: list[str]) -> PairedS
 
 
 def _of_lists(speakers: list[Any], words: list[list[str]]) -> SessionSide:
-    streams, _, names = zip(
-        *sorted(zip(words, range(len(words)), speakers, strict=False)), strict=False
-    )
-    return SessionSide(names, streams, streams.__getitem__)
+    names = [speakers[at] for at in sorted(range(len(words)), key=words.__getitem__)]
+    words.sort()
+    return SessionSide(names, words, words.__getitem__)
 
 
 def _of_strings(speakers: list[Any], texts: list[str], streams: list[str]) -> SessionSide:

@@ -25,7 +25,7 @@ _Supervision = msgspec.defstruct(
 def parse_without_alignments(document: Document) -> None:
     """Give a manifest its JSON less the word times: most of its size, and unused in a reference."""
     try:
-        rows = msgspec.json.Decoder(_Supervision).decode_lines(document.data)
+        rows: list[Any] = msgspec.json.Decoder(_Supervision).decode_lines(document.data)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         return  # It has other keys, or a fault for which the usual way gives the line.
     for row in rows:

@@ -64,7 +64,8 @@ def _unlabelled(batch: Batch, own: Streams, other: Streams) -> Iterator[Remark]:
     """A warning for each session with words of no speaker, unless neither side names anyone."""
     if not own.unlabelled.any():
         return
-    words, named = sizes_of(own.session_words), np.add(*map(_speaker_counts, (own, other)))
+    words = sizes_of(own.session_words)
+    named = np.add(_speaker_counts(own), _speaker_counts(other))
     for at in (own.unlabelled_words * named).nonzero()[0].tolist():
         cause = (
             f"{own.unlabelled_words[at]:,} of {words[at]:,} words in the session "
