@@ -35,7 +35,9 @@ def main(args: argparse.Namespace) -> int:
 
 def _results(corpus: Corpus, settings: Settings) -> Results:
     bundles = list(listing.bundles(corpus))
-    if cores() == 1 or sum(bundle.size for bundle in bundles) <= SMALL_BYTES:
+    # Another process would not have this one's /dev/stdin.
+    piped = any(one.file.url.startswith("/dev/") for bundle in bundles for one in bundle.inputs)
+    if piped or cores() == 1 or sum(bundle.size for bundle in bundles) <= SMALL_BYTES:
         pairs = flow.paired(map(gather, flow.matched(bundles, settings)), settings)
         return results_of(pairs, settings)
     from whosaid.pipelines import local

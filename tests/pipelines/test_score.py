@@ -1,3 +1,7 @@
+import json
+import subprocess
+import sys
+
 import pytest
 from runners.harness import comparable
 from transcripts import row, write
@@ -90,3 +94,15 @@ def test_large_input_is_scored_on_the_pool_to_the_same_rows(cli, root, monkeypat
     pooled = cli("score", *paths, "--json")
     assert (pooled.status, pooled.err) == (alone.status, alone.err)
     assert comparable(pooled.json) == comparable(alone.json)
+
+
+def test_standard_input_is_read_however_large_the_other_side(root):
+    reference = root / "manifests/floor/reference.seglst.json"
+    script = (
+        "import sys; from whosaid.pipelines import cli;"
+        "from whosaid.pipelines.commands import score;"
+        "score.SMALL_BYTES = 0; sys.exit(cli.main(sys.argv[1:]))"
+    )
+    command = sys.executable, "-c", script, "score", reference, "/dev/stdin", "--json"
+    done = subprocess.run(command, input=reference.read_bytes(), capture_output=True, check=True)
+    assert json.loads(done.stdout)[0]["cp_errors"] == 0

@@ -86,8 +86,11 @@ class Speech(NamedTuple):
             np.fromiter(ends, float, len(names)),
         )
         speakers = list(numbers)
-        if (spans.start[1:] < spans.start[:-1]).any():
-            in_time = spans.speaker[spans.start.argsort(kind="stable")]
+        if (spans.start[1:] < spans.start[:-1]).any() and not np.isnan(spans.start).any():
+            earliest = np.full(len(speakers), np.inf)
+            np.minimum.at(earliest, spans.speaker, spans.start)
+            opening = (spans.start == earliest[spans.speaker]).nonzero()[0]
+            in_time = spans.speaker[opening[spans.start[opening].argsort(kind="stable")]]
             order = list(dict.fromkeys(in_time.tolist()))
             speakers = [speakers[number] for number in order]
             spans = spans._replace(speaker=np.argsort(order)[spans.speaker])
