@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import count
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
+import msgspec
 from rapidfuzz.distance import Levenshtein
 
 from whosaid.metrics import cpwer
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     import jiwer
 
 
-class SessionSide(NamedTuple):
+class SessionSide(msgspec.Struct, frozen=True):
     speakers: Sequence[Any]
     streams: Sequence[Sequence[str]]
     """Lists of words, or strings with one character a word."""
@@ -30,7 +31,7 @@ class SessionSide(NamedTuple):
         return "" if at == NOWHERE else self.streams[at]
 
 
-class PairedSession(NamedTuple):
+class PairedSession(msgspec.Struct, frozen=True):
     reference: SessionSide
     hypothesis: SessionSide
     partners: Sequence[int]
@@ -85,7 +86,8 @@ class CpWER:
     def speaker_count_error(self) -> float | None:
         """None if some session's reference has no speakers, though its hypothesis has."""
         total = 0
-        for reference, hypothesis, _, _ in self._sessions.values():
+        for session in self._sessions.values():
+            reference, hypothesis = session.reference, session.hypothesis
             true, given = (len({*side.speakers} - {None}) for side in (reference, hypothesis))
             difference = speaker_count_difference(true, given, sum(map(len, reference.streams)))
             if difference is None:
@@ -122,7 +124,7 @@ class CpWER:
         def align(session: PairedSession, *pair: int) -> "jiwer.WordOutput":
             said, written = (
                 "" if at == NOWHERE else " ".join(side.spell(at))
-                for side, at in zip(session[:2], pair, strict=True)
+                for side, at in zip((session.reference, session.hypothesis), pair, strict=True)
             )
             return jiwer.process_words(said, written)
 

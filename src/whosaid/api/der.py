@@ -18,6 +18,8 @@ from whosaid.settings import Settings
 
 Turns = Sequence[tuple[Hashable, float, float]]
 
+_DEFAULTS = Settings()
+
 
 class DER(NamedTuple):
     """A diarization error rate, and its parts in seconds."""
@@ -45,7 +47,7 @@ def der(
     if "collar" in options:
         raise UsageError("use der_collar: the seconds on each side, half of pyannote's collar")
     refuse_metrics(options, "der")
-    settings = Settings.of(**options)
+    settings = Settings.of(**options) if options else _DEFAULTS
     problems: list[Problem] = []
     ref, hyp = (
         _speech(reference, "reference", problems),

@@ -129,10 +129,10 @@ def _digests(spoken: Transcripts) -> Iterator[bytes]:
     ends = _microseconds([segment.end for segment in segments])
     has_word_times, no_time = any(map(attrgetter("word_times"), segments)), _microseconds([None])
     for (a, b), regions in zip(spans_of(spoken.bounds), spoken.batch.regions, strict=True):
-        # Everything joined by " ¶ ", with a single space where a text is empty.
-        content = "".join([f"¶ {one} " if one else "¶ " for one in speakers[a:b] + texts[a:b]])[
-            2:-1
-        ]
+        said = speakers[a:b] + texts[a:b]
+        content = " ¶ ".join(said)
+        if not all(said):  # An empty text leaves one space between its marks, and none at the end.
+            content = content.replace("  ", " ").strip()
         digest = hashlib.sha256(content.encode(errors="surrogatepass"))
         digest.update(starts[8 * a : 8 * b] + ends[8 * a : 8 * b])
         if has_word_times:
@@ -145,13 +145,11 @@ def _digests(spoken: Transcripts) -> Iterator[bytes]:
 
 
 def _single_spaced(texts: list[str]) -> list[str]:
-    """Each text with one space between its words. Mostly that is how they all come."""
-    joined = "|".join(texts)
-    if only_plain_spaces(joined):
-        spaces = np.frombuffer(joined.encode(), np.uint8) == ord(" ")
-        if not (spaces[1:] & spaces[:-1]).any():
-            return list(map(str.strip, texts))
-    return [" ".join(text.split()) for text in texts]
+    """Each text with one space between its words. Mostly that is how they come."""
+    plain = only_plain_spaces("".join(texts))
+    return [
+        text.strip() if plain and "  " not in text else " ".join(text.split()) for text in texts
+    ]
 
 
 def _microseconds(times: Sequence[float | None]) -> bytes:
