@@ -109,7 +109,7 @@ def tcorcwer():
 
 
 def orcwer():
-    """Without times MeetEval's exact search does not fit in memory, so the peer is its greedy one."""
+    """Without times MeetEval's exact search runs out of memory, so the peer is its greedy one."""
     sides = _ami()
     for name, title, greedy in (
         ("orc", "ORC-WER", meeteval.wer.greedy_orc_word_error_rate),
