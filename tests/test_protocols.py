@@ -96,7 +96,7 @@ def test_mlc_slm_pools_characters_and_words_over_languages(tmp_path):
     data = tmp_path / "data"
     write(
         data / "English/American/0517_001.txt",
-        "0.5\t2.25\tO1\tHi, it's Will.\n2.5\t4.0\tO2\tWell-known!\n",
+        "0.019165524029127856\t2.25\tO1\tHi, it's Will.\n2.5\t4.0\tO2\tWell-known!\n",
     )
     write(data / "Japanese/0517_001.txt", "0.5\t2.25\tO1\t東京のiPhone。\n2.5\t4.0\tO2\tはい、\n")
     hypothesis = write(

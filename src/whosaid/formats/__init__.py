@@ -42,6 +42,7 @@ READERS = {
     "vtt": "vtt",
     "srt": "srt",
     "speaker-text": "speaker_text",
+    "mlc-slm": "mlc_slm",
     "table": "table",
     "rttm": "rttm",
     "stm": "stm",

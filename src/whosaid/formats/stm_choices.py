@@ -27,7 +27,7 @@ def parse(text: str) -> Choices | None:
     for start, end in _braces(text) if _ALTERNATIVES.search(text) else ():
         if "/" in text[start:end]:  # Otherwise it is a tag.
             choices += _with_optional(text[done:start])
-            choices.append(_readings(iter(_TOKEN.findall(text, start + 1, end))))
+            choices.append([*_readings(iter(_TOKEN.findall(text, start + 1, end)))])
             done = end
     choices += _with_optional(text[done:])
     return choices if done or any(options[1:] for options in choices) else None
@@ -74,4 +74,5 @@ def _with_optional(text: str) -> Choices:
     for word in _OPTIONAL.finditer(text):
         choices += [[text[done : word.start()].strip()], [word[0], word[0][1:-1], None]]
         done = word.end()
-    return [options for options in [*choices, [text[done:].strip()]] if options != [""]]
+    choices.append([text[done:].strip()])
+    return [options for options in choices if options != [""]]

@@ -20,7 +20,7 @@ def for_md_eval(turns: Spans, regions: Regions | None) -> Spans:
         first = end.searchsorted(turns.start, "right")
         touched = np.maximum(start.searchsorted(turns.end) - first, 0)
         region = ranges(first, touched)
-        speaker, onset, offset = (column.repeat(touched) for column in turns)
+        speaker, onset, offset = Spans._make(column.repeat(touched) for column in turns)
         turns = Spans(speaker, np.maximum(onset, start[region]), np.minimum(offset, end[region]))
     turns = turns.lasting().merged(-2 * INSTANT)
     start = _rounded(turns.start)

@@ -21,7 +21,7 @@ class Source:
     session_pattern: str | None = None
     columns: str | Mapping[str, str] | None = None
     """A table's columns by field, as `"session=audio_id,text=pred_text"` or as a dict."""
-    protocol: Protocol = NO_PROTOCOL
+    protocol: Protocol = field(default=NO_PROTOCOL, kw_only=True)
     """For how a benchmark writes and names its files."""
 
     def __post_init__(self) -> None:

@@ -1,6 +1,6 @@
 """Where in each stream a solution can be, between one segment and the next."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from whosaid.metrics.tcpwer import Words
 from whosaid.metrics.timed_distance import envelopes
 from whosaid.model.ragged import Ints, bounds_of, sizes_of, spans_of
+
+Number = TypeVar("Number", np.intp, np.float64)
 
 Table = NDArray[np.int32]
 """A value for each position of a band: boundary after boundary, and stream after stream."""
@@ -25,7 +27,7 @@ class Session(NamedTuple):
 
     def mirrored(self) -> "Session":
         """The same from last word to first, so that one kernel works in both directions."""
-        words, streams = (Words(*(a[::-1].copy() for a in s)) for s in (self.words, self.streams))
+        words, streams = (s.take(np.arange(len(s.ids))[::-1]) for s in (self.words, self.streams))
         return Session(words, self.segments[-1] - self.segments[::-1], streams, self.timed)
 
 
@@ -96,5 +98,5 @@ def laid_out(
     return session, Band.of(np.minimum(low, high), high)
 
 
-def _least_from_here(values: NDArray[np.generic]) -> NDArray[np.generic]:
+def _least_from_here(values: NDArray[Number]) -> NDArray[Number]:
     return np.minimum.accumulate(values[::-1])[::-1].copy()

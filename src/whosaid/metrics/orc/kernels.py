@@ -190,7 +190,7 @@ def search(
 
     for s in range(segments):
         unpaid -= prices[s]
-        size = np.intp(0)
+        size = 0
         for i in range(states):
             idle[i] = saved[i] + unpaid
             for k in range(streams):
