@@ -302,6 +302,10 @@ def stm(turns):
     )
 
 
+def mlc_slm(turns):
+    return "".join(f"{t.start}\t{t.end}\tO{t.speaker + 1}\t{t.text}\n" for t in turns)
+
+
 def ctm(turns):
     return "".join(
         f"{t.session} 1 {s} {e - s} {w} 0.9 lex {t.name}\n" for t, w, s, e in _words(turns)
@@ -501,7 +505,7 @@ WRITERS = {
         *(azure_fast, speechmatics, revai, whisperx, vibevoice, nemo, lhotse, lhotse_cuts, seglst),
         *(speaker_text, stm, ctm, rttm, textgrid, vtt, srt, text, otter, csv, tsv, jsonl, parquet),
         *(call_analytics, funasr, whisper_cpp, transformers, podcast, nlp, rttm_words, text_lines),
-        *(srt_word, xlsx),
+        *(srt_word, xlsx, mlc_slm),
     )
 }
 

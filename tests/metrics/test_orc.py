@@ -184,8 +184,9 @@ def test_a_figure_without_proof_says_so(cli, tmp_path, monkeypatch):
 
 
 def test_the_ranking_says_when_overlap_has_inflated_wer(cli, tmp_path):
-    reference = write(tmp_path / "ref.json", [row("A", "a b c d", 0, 4), row("B", "e f", 1, 2)])
-    said = [row("x", "a b", 0, 2), row("y", "e f", 1, 2), row("x", "c d", 2, 4)]
+    turns = [row("A", "a b c d", 0, 4), row("B", "e f", 1, 2), row("A", "g", 5, 6)]
+    reference = write(tmp_path / "ref.json", turns)
+    said = [row("x", "a b", 0, 2), row("y", "e f", 1, 2), row("x", "c d g", 2, 6)]
     out = cli("score", reference, write(tmp_path / "hyp.json", said), "--normalizer=none").out
     assert "overlapping speech puts WER above cpWER for hyp; the metrics orcwer and" in out
     assert "overlapping" not in cli("score", reference, reference).out
