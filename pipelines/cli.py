@@ -19,6 +19,7 @@ COMMANDS = {
     "sweep": "show how the scores move with the settings",
     "compare": "rank stored results, with intervals and paired tests",
     "check": "fail if the latest run is worse than earlier ones",
+    "accept": "accept a system's change, so that check no longer fails on it",
     "report": "write a dashboard page from stored results",
     "convert": "write a transcript as a Lhotse manifest, SegLST, STM or RTTM",
 }

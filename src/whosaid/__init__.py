@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from whosaid.api.show import show as show
     from whosaid.api.sweep import sweep as sweep
     from whosaid.model.problems import WhosaidError as WhosaidError
+    from whosaid.results.accepting import accept as accept
     from whosaid.results.comparison import compare as compare
     from whosaid.results.gate import Limits as Limits
     from whosaid.results.gate import check as check
@@ -40,6 +41,7 @@ _PUBLIC = {
     "show": "api.show",
     "sweep": "api.sweep",
     "WhosaidError": "model.problems",
+    "accept": "results.accepting",
     "compare": "results.comparison",
     "check": "results.gate",
     "Limits": "results.gate",

@@ -1,6 +1,6 @@
 """Writing a metric's name, its rate and a change of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from whosaid.metrics import METRICS
 from whosaid.report.table import percent
@@ -33,6 +33,15 @@ def p_value(p: float) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def run_name(run_id: str, tags: Mapping[str, str]) -> str:
+    """
+    >>> run_name("n2", {"model": "v7"}), run_name("n2", {})
+    ('n2 (model=v7)', 'n2')
+    """
+    listed = ", ".join(f"{name}={value}" for name, value in tags.items())
+    return f"{run_id} ({listed})" if tags else run_id
 
 
 def mean_title(corpora: Sequence[str], partial: bool, differing: Sequence[str]) -> str:

@@ -2,17 +2,36 @@
 
 from collections.abc import Iterator
 
-from whosaid.report.figures import change, count, figure, title
+from whosaid.model.problems import some
+from whosaid.report.figures import change, count, figure, run_name, title
 from whosaid.report.table import Table
-from whosaid.results.gate import Measure, Verdict
+from whosaid.results.accepting import Accepted
+from whosaid.results.verdict import Measure, Verdict
+
+
+def failures(verdict: Verdict) -> list[str]:
+    """Why the run fails. The dashboard shows these same lines."""
+    worse = [_regression(one, verdict) for one in verdict.measures if not one.passed]
+    return [*worse, *_lines(verdict, "failure")]
+
+
+def advice(verdict: Verdict) -> list[str]:
+    if not (systems := dict.fromkeys(system for _, system in verdict.acceptable)):
+        return []
+    command = f"whosaid accept RESULTS SYSTEM --run {verdict.run_id}"
+    return [f"If a change is meant, accept it for {some(systems)}: {command}"]
+
+
+def accepted_table(accepted: Accepted) -> Table:
+    heading = f"Accepted as of the run {accepted.verdict.run_id}"
+    rows = [list(key) for key in accepted.keys]
+    return Table(heading, ["corpus", "system"], rows, failures(accepted.verdict))
 
 
 def tables(verdict: Verdict) -> list[Table]:
-    failures = [_regression(measure) for measure in verdict.measures if not measure.passed]
-    failures += _lines(verdict, "failure")
     outcome = "PASSED" if verdict.passed else "FAILED"
     heading = f"{outcome}: the run {verdict.run_id} of {verdict.run_at:%Y-%m-%d %H:%M} UTC"
-    found = [Table(heading, [], [], failures)]
+    found = [Table(heading, [], [], failures(verdict) + advice(verdict))]
     if verdict.measures:
         header = [
             "corpus",
@@ -40,12 +59,21 @@ def _row(measure: Measure) -> list[str]:
         figure(measure.metric, measure.baseline),
         change(measure.metric, measure.increase),
         change(measure.metric, measure.limit),
-        measure.baseline_run,
+        _baseline(measure),
         "ok" if measure.passed else "WORSE",
     ]
 
 
-def _regression(measure: Measure) -> str:
+def _baseline(measure: Measure) -> str:
+    several = f"mean of {measure.baseline_runs} up to " * (measure.baseline_runs > 1)
+    return several + measure.baseline_run
+
+
+def _regression(measure: Measure, verdict: Verdict) -> str:
+    good, bad = (
+        run_name(id, verdict.tags[id])
+        for id in (measure.last_passed_run, measure.first_failed_run or verdict.run_id)
+    )
     metric = measure.metric
     blame = ", ".join(
         f"{one.session} ({figure(metric, one.before)} to {figure(metric, one.after)})"
@@ -53,12 +81,13 @@ def _regression(measure: Measure) -> str:
     )
     ranked = sorted(measure.causes.items(), key=lambda item: -item[1])
     causes = ", ".join(f"{cause} {change(metric, part)}" for cause, part in ranked)
+    noise = f", for a spread of {change(metric, measure.spread)[1:]}" if measure.spread else ""
     return (
         f"{measure.system} on {measure.corpus}: {title(metric)} rose from "
         f"{figure(metric, measure.baseline)} to {figure(metric, measure.rate)} over "
         f"{count(measure.sessions, 'session')} ({change(metric, measure.increase)}; the limit is "
-        f"{change(metric, measure.limit)}). {causes and f'By cause: {causes}. '}"
-        f"Most to blame: {blame}"
+        f"{change(metric, measure.limit)}{noise}). {causes and f'By cause: {causes}. '}"
+        f"Most to blame: {blame}. It last passed in the run {good} and first failed in {bad}"
     )
 
 

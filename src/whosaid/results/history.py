@@ -1,7 +1,9 @@
 """The finished runs in a results folder, and what keeps two scores from being compared."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from datetime import UTC, datetime, timedelta
 
 import pyarrow as pa
@@ -14,6 +16,8 @@ from whosaid.results.schema import Row
 from whosaid.settings import differing, signed_for
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
+
+KEPT_RUNS = 64
 
 Key = tuple[str, str]
 """A corpus and a system."""
@@ -61,11 +65,45 @@ class History:
         counts: set[str] = set()
         for metric in metrics:
             counts.update(RATES[metric], *(split.values() for split in SPLITS.get(metric, ())))
-        columns = ["corpus", "system", "session", "group", "missing", *counts]
+        columns = ["corpus", "system", "session", "session_digest", "group", "missing", *counts]
         found: dict[Key, dict[str, Row]] = {}
         for row in self.table("sessions", run_id).select(columns).to_pylist():
             found.setdefault((row["corpus"], row["system"]), {})[row["session"]] = row
         return found
+
+    def sessions_of(self, score: Row, metric: str) -> dict[str, Row]:
+        """The same for one row of `corpora`. The runs that were last asked for stay in memory."""
+        metrics = frozenset((metric, score["headline"], "speaker_count_error"))
+        return self._kept(score["run_id"], metrics).get((score["corpus"], score["system"]), {})
+
+    def digests(self, score: Row) -> dict[str, str]:
+        """The digest of each session of a score's reference, if any run has recorded them."""
+        key = score["corpus"], score["reference_digest"]
+        if key not in self._digests:
+            # Version 0.1.0 stored none, but a later run on the same reference has them.
+            newest = self._newest[key]
+            rows = self.sessions_of(newest, newest["headline"]).items()
+            self._digests[key] = {id: r["session_digest"] for id, r in rows if r["session_digest"]}
+        return self._digests[key]
+
+    def tags(self, run_ids: Sequence[str]) -> dict[str, dict[str, str]]:
+        runs = store.read(self.url, "runs", [(id, self.stamp(id)["attempt"]) for id in run_ids])
+        rows = runs.select(["run_id", "tags"]).to_pylist()
+        return {row["run_id"]: json.loads(row["tags"] or "{}") for row in rows}
+
+    @cached_property
+    def _kept(self) -> Callable[[str, frozenset[str]], dict[Key, dict[str, Row]]]:
+        return lru_cache(KEPT_RUNS)(self.sessions)
+
+    @cached_property
+    def _digests(self) -> dict[tuple[str, str], dict[str, str]]:
+        return {}
+
+    @cached_property
+    def _newest(self) -> dict[tuple[str, str], Row]:
+        """The last score on each version of each corpus's reference."""
+        rows = (row for run in self.runs.values() for row in run.values() if row["status"] == "ok")
+        return {(row["corpus"], row["reference_digest"]): row for row in rows}
 
 
 def rate_name(name: str) -> str:
@@ -88,14 +126,19 @@ def differences(old: Row, new: Row, metric: str) -> list[str]:
     >>> differences(old, new, "cpwer"), differences(old, new, "der")
     (['normalizer (basic-1, then none)'], [])
     """
-    found = []
-    if old["signature"] != new["signature"]:
-        before, after = (signed_for(row["signature"], metric) for row in (old, new))
-        found = [
-            f"{name} ({before.get(name, 'unset')}, then {after.get(name, 'unset')})"
-            for name in differing((old["signature"], new["signature"]), metric)
-        ]
+    found = other_settings(old, new, metric)
     if old["reference_digest"] != new["reference_digest"]:
         digests = f"digest {old['reference_digest']}, then {new['reference_digest']}"
         found.append(f"the reference or its UEM ({digests})")
     return found
+
+
+def other_settings(old: Row, new: Row, metric: str) -> list[str]:
+    """Those of the differences that are not in the reference."""
+    if old["signature"] == new["signature"]:
+        return []
+    before, after = (signed_for(row["signature"], metric) for row in (old, new))
+    return [
+        f"{name} ({before.get(name, 'unset')}, then {after.get(name, 'unset')})"
+        for name in differing((old["signature"], new["signature"]), metric)
+    ]

@@ -158,15 +158,20 @@ def finished(corpora: pa.Table) -> list[Attempt]:
 
 
 def _run_ids(output: str) -> list[str]:
+    return names_in(output, "corpora", ".parquet")
+
+
+def names_in(output: str, subfolder: str, suffix: str) -> list[str]:
+    """The files of one kind in a folder of the results, without their suffix."""
     with files.explained(output):
-        fs, folder = files.locate(f"{output.rstrip('/')}/corpora")
+        fs, folder = files.locate(f"{output.rstrip('/')}/{subfolder}")
         fs.invalidate_cache()
         try:
             listed = fs.ls(folder, detail=False)
         except FileNotFoundError:
             return []
-    found = [name.rpartition("/")[2] for name in sorted(listed) if name.endswith(".parquet")]
-    return [name.removesuffix(".parquet") for name in found if not name.startswith(".")]
+    found = [name.rpartition("/")[2] for name in sorted(listed) if name.endswith(suffix)]
+    return [name.removesuffix(suffix) for name in found if not name.startswith(".")]
 
 
 def _read_files(urls: Sequence[str], table: str, only: Sequence[str] | None = None) -> pa.Table:

@@ -2,14 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from whosaid.metrics import slices
 from whosaid.model.problems import Problem, redact, storable
 from whosaid.results.pooling import with_rates
 from whosaid.results.schema import COUNTS, Block, Columns, Row
-from whosaid.scoring.aggregating import Totals
+from whosaid.scoring.aggregating import Details, StagedDetails, Totals
 from whosaid.scoring.matching import Remark
 from whosaid.scoring.plan import Side
 from whosaid.settings import Settings
@@ -25,6 +25,7 @@ def blocks(totals: Iterable[Totals], settings: Settings) -> Iterator[Block]:
 def _corpus(reference: Totals, systems: Sequence[Totals], settings: Settings) -> Iterator[Block]:
     shared: Row = {"corpus": reference.side.corpus, "signature": settings.signature}
     reference_digest = yield from _details(reference, None)
+    of_reference = dict(reference.details)
     for own in systems:
         key = shared | {"system": own.side.system}
         about = {
@@ -39,7 +40,7 @@ def _corpus(reference: Totals, systems: Sequence[Totals], settings: Settings) ->
             yield Block("corpora", key | about | {"status": "failed"})
             continue
         key["reference_digest"] = reference_digest
-        digest = yield from _details(own, key)
+        digest = yield from _details(own, key, of_reference)
         counts = {
             name: value if COUNTS[name] is int else round(float(value), 10)
             for name, value in own.counts.items()
@@ -49,17 +50,23 @@ def _corpus(reference: Totals, systems: Sequence[Totals], settings: Settings) ->
         yield Block("corpora", key | about | with_rates(counts))
 
 
-def _details(totals: Totals, key: Row | None) -> Generator[Block, None, str]:
+def _details(
+    totals: Totals, key: Row | None, reference: Mapping[int, Details | StagedDetails] = {}
+) -> Generator[Block, None, str]:
     """A side's problems and, given their key, its other detail rows. It returns the digest."""
     digest, problems = hashlib.sha256(), set[Remark]()
-    for _, held in sorted(totals.details, key=lambda numbered: numbered[0]):
+    for number, held in sorted(totals.details, key=lambda numbered: numbered[0]):
         details = held.load()
         problems.update(details.problems)
         # Stored results rely on this digest: do not change it.
         for id, session_digest in zip(details.sessions, details.digests, strict=False):
             digest.update(id.encode() + b"\0" + session_digest)
         if key is not None:
-            yield from (Block(table, key, columns) for table, columns in details.tables.items())
+            for table, columns in details.tables.items():
+                if table == "sessions":  # All sides of a corpus are cut into the same batches.
+                    digests = [one[:8].hex() for one in reference[number].load().digests]
+                    columns = columns | {"session_digest": digests}
+                yield Block(table, key, columns)
     if problems:
         yield _problems(totals.side, problems)
     return digest.hexdigest()[:16]
