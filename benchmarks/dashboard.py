@@ -1,11 +1,12 @@
-"""Time `whosaid report`, as a whole process, on a year of nightly runs: 10 systems, 3 corpora.
+"""Time `whosaid check`, `compare` and `report` as whole processes, on invented counts.
 
     python benchmarks/dashboard.py [FOLDER]
 
-The counts are invented. A FOLDER keeps the history and the page, and is reused.
+One history is a year of nightly runs of 10 systems on 3 corpora; two are leaderboards of 50 and
+200 systems. A FOLDER keeps the histories and the pages, and is reused.
 """
 
-import resource
+import os
 import subprocess
 import sys
 import tempfile
@@ -16,21 +17,26 @@ from pathlib import Path
 
 import numpy as np
 
+from whosaid import History, accept
 from whosaid.results import store
 from whosaid.results.pooling import pool, with_rates
 from whosaid.results.run import Run
 from whosaid.results.schema import Block, Row
 from whosaid.settings import Settings
 
-NIGHTS, SYSTEMS, SPEAKERS = 365, 10, 4
+SPEAKERS = 4
+HISTORIES = {"year": (365, 10), "50-systems": (2, 50), "200-systems": (2, 200)}
+"""Nights and systems."""
 SESSIONS = {"meetings": 16, "calls": 100, "dinners": 10}
-MOST_SECONDS, MOST_BYTES = 5, 5_000_000
+MOST_SECONDS, MOST_PAGE, MOST_MEMORY = 10, 5e6, 1e9
 
 
 def score(night: int, corpus: str, system: int, settings: Settings) -> list[Block]:
     fixed, nightly = np.random.default_rng(len(corpus)), np.random.default_rng([night, system])
     words = fixed.integers(500, 2_000, (SESSIONS[corpus], SPEAKERS))
-    level = (0.14 + 0.022 * system) * (0.85 if night > 40 * system else 1)
+    level = (0.14 + 0.022 * (system % 10) + 0.0005 * (system // 10)) * (
+        0.85 if night > 40 * system else 1
+    )
     errors = nightly.binomial(words, level * fixed.uniform(0.6, 1.5, (len(words), 1)))
     key = {"corpus": corpus, "system": f"system-{system}", "signature": settings.signature}
     key["reference_digest"] = f"{len(corpus):016x}"
@@ -58,26 +64,40 @@ def score(night: int, corpus: str, system: int, settings: Settings) -> list[Bloc
     return [Block(table, row) for table in rows for row in rows[table]]
 
 
-def write_history(output: str) -> None:
-    for night in range(NIGHTS):
+def write_history(output: str, nights: int, systems: int) -> None:
+    for night in range(nights):
         at = datetime(2026, 1, 1, 2, tzinfo=UTC) + timedelta(days=night)
         run = Run(f"{at:%Y-%m-%d}", "0", at, "benchmark")
         settings = Settings.of(normalizer="basic" if night < 200 else "english")
-        scores = [score(night, c, system, settings) for c in SESSIONS for system in range(SYSTEMS)]
+        scores = [score(night, c, system, settings) for c in SESSIONS for system in range(systems)]
         store.write(output, run, run.stamped(chain(*scores), settings))
+        if night == 200:
+            accept(History.read(output), None)
+
+
+def timed(*arguments: object) -> bool:
+    """Print a command's cost, and return whether it is within the bounds."""
+    command = [sys.executable, "-m", "whosaid", *map(str, arguments)]
+    start = time.perf_counter()
+    _, status, used = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+    seconds, cpu = time.perf_counter() - start, used.ru_utime + used.ru_stime
+    memory = used.ru_maxrss * 1024
+    print(f"  {arguments[0]}: {seconds:.2f} s ({cpu:.2f} s of CPU), {memory / 1e6:.0f} MB")
+    finished = status == 0 or arguments[0] == "check"  # A night may fail by chance.
+    return finished and seconds < MOST_SECONDS and memory < MOST_MEMORY
 
 
 def main(folder: Path) -> int:
-    results, page = folder / "results", folder / "report.html"
-    if not results.exists():
-        write_history(str(results))
-    command = [sys.executable, "-m", "whosaid", "report", str(results), "--output", str(page)]
-    start = time.perf_counter()
-    subprocess.run(command, check=True)
-    seconds, used = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-    size = page.stat().st_size
-    print(f"{seconds:.2f} s ({used.ru_utime + used.ru_stime:.2f} s of CPU), {size / 1e6:.2f} MB")
-    return int(seconds >= MOST_SECONDS or size >= MOST_BYTES)
+    within = []
+    for name, size in HISTORIES.items():
+        results, page = folder / name, folder / f"{name}.html"
+        if not results.exists():
+            write_history(str(results), *size)
+        print(name)
+        within += [timed("check", results), timed("compare", results)]
+        within += [timed("report", results, "--output", page), page.stat().st_size < MOST_PAGE]
+        print(f"  the page: {page.stat().st_size / 1e6:.2f} MB")
+    return int(not all(within))
 
 
 if __name__ == "__main__":

@@ -38,11 +38,11 @@ class Nights:
         self.folder, self.url, self.count = folder, str(folder / "results"), 0
         self.start = datetime.now(UTC) - timedelta(hours=48)
 
-    def add(self, systems, *, references=None, finished=True, id=None, **options):
+    def add(self, systems, *, references=None, finished=True, id=None, tags=None, **options):
         """`systems` maps a system, or a corpus and a system, to its errors or its segments."""
         self.count += 1
         at = self.start + timedelta(hours=self.count)
-        run = Run(id or f"n{self.count}", f"attempt{self.count}", at, "test")
+        run = Run(id or f"n{self.count}", f"attempt{self.count}", at, "test", tags or {})
         corpora = {}
         for key, errors in systems.items():
             corpus, system = key if isinstance(key, tuple) else ("calls", key)

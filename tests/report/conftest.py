@@ -28,3 +28,10 @@ def browser():
         )
         yield launched
         launched.close()
+
+
+@pytest.fixture(params=["auto", "none"])
+def anchoring(request):
+    """Sets a page's scroll anchoring, which not every browser has."""
+    script = f"document.documentElement.style.overflowAnchor = '{request.param}'"
+    return lambda page: (page.evaluate(script), page)[1]

@@ -1,5 +1,7 @@
+import html
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -7,9 +9,12 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 from histories import BROKEN, Nights, segments
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from whosaid import History, Limits, accept, check
 from whosaid.pipelines.cli import main
-from whosaid.report import dashboard
+from whosaid.report import dashboard, gate
 from whosaid.report.dashboard import worst_rows
 
 GOOD, BAD = [5, 6, 7, 8, 9, 10, 11, 12], [9, 12, 10, 15, 14, 12, 20, 16]
@@ -141,14 +146,15 @@ def test_intervals_and_verdicts_are_those_of_compare(nights, view, cli):
 def test_the_change_is_shown_and_new_settings_break_the_line(nights, view):
     nights.add({"a": GOOD}).add({"a": GOOD}).add({"a": BAD})
     page = view(nights.url)
-    assert cells(page, ".trend") == [["1", "a really worse", "8.50%", "13.50%", "+5.00"]]
+    told = "a fails the check\nsubstituted +5.00, deleted +0.00, inserted +0.00; before: n2"
+    assert cells(page, ".changes") == [["1", told, "8.50%", "13.50%", "+5.00"]]
     assert (page.locator(".line path").count(), page.locator(".break").count()) == (1, 0)
     levels = page.locator(".dots circle").evaluate_all("all => all.map(c => c.cy.baseVal.value)")
     assert levels[0] == levels[1] > levels[2]
 
     page = view(nights.add({"a": GOOD}, normalizer="none").url)
-    assert cells(page, ".trend")[0][1:] == [
-        "a not comparable with its last score",
+    assert cells(page, ".changes")[0][1:] == [
+        "a fails the check\nnot comparable with its last score; before: n3",
         "-",
         "8.50%",
         "-",
@@ -159,12 +165,16 @@ def test_the_change_is_shown_and_new_settings_break_the_line(nights, view):
 
 def test_a_regression_is_told_at_the_top_and_is_not_forgotten_next_night(nights, view):
     page = view(nights.add({"a": GOOD, "b": BAD}).add({"a": BAD, "b": BAD}).url)
-    assert page.inner_text(".alert").startswith("Worse than in the run before: a.")
+    told = "a on calls: cpWER rose from 8.50% to 13.50% over 8 sessions (+5.00"
+    assert told in page.inner_text(".alert")
     page = view(nights.add({"a": BAD, "b": BAD}).url)
-    assert page.locator(".alert").count() == 0
-    notes = [line[1] for line in cells(page, ".trend")]
-    assert notes[0].startswith("a same hypothesis; +5.00 since its best, on ")
-    assert notes[1] == "b same hypothesis"
+    assert told in page.inner_text(".alert")
+    assert "last passed in the run n1 and first failed in n2" in page.inner_text(".alert")
+    notes = [line[1] for line in cells(page, ".changes")]
+    assert notes == [
+        "a fails the check\nsame hypothesis; before: n2",
+        "b\nsame hypothesis; before: n2",
+    ]
 
 
 def test_a_system_keeps_its_colour_on_every_corpus(nights, view):
@@ -321,3 +331,139 @@ def test_the_page_never_replaces_a_table(nights, cli):
     table = Path(nights.add({"a": GOOD}).url) / "corpora/n1.parquet"
     assert cli("report", nights.url, "--output", table).status == 2
     assert table.read_bytes().startswith(b"PAR1")
+
+
+@pytest.mark.parametrize(
+    "history",
+    [
+        [{"a": [5, 5]}, {"a": [45, 45]}],
+        [{"a": [5] * 4, "b": [5] * 4}, {"a": BROKEN, "b": [5] * 4}, {"a": [45] * 4, "b": [5] * 4}],
+        [{"a": [5] * 4, "b": [5] * 4}, {"b": [5] * 4}, {"a": [45] * 4, "b": [5] * 4}],
+        [{"a": [5, None, 5, 5]}, {"a": [45, None, 45, 45]}],
+    ],
+)
+def test_a_large_rise_is_told_on_the_first_screen(nights, view, history):
+    for systems in history:
+        nights.add(systems)
+    alert = view(nights.url).locator(".alert")
+    assert "a on calls: cpWER rose from 5.00% to 45.00%" in alert.inner_text()
+    assert alert.bounding_box()["y"] < 150
+
+
+SCORES = st.sampled_from([[5] * 3, [5, 6, 5], [45] * 3, [5, None, 5], [2, 9, 7], BROKEN])
+NIGHTS = st.tuples(
+    st.dictionaries(st.sampled_from("ab"), SCORES, min_size=1),
+    st.sampled_from([[0] * 3, [0] * 3, [1, 0, 0], [0] * 4]),
+    st.sampled_from(["basic", "basic", "none"]),
+    st.booleans(),
+)
+
+
+@settings(max_examples=30)
+@given(st.lists(NIGHTS, min_size=1, max_size=4))
+def test_the_page_alerts_exactly_when_check_fails(tmp_path_factory, history):
+    nights = Nights(tmp_path_factory.mktemp("alerts"))
+    for systems, reference, normalizer, accepted in history:
+        nights.add(systems, references={"calls": segments(reference)}, normalizer=normalizer)
+        if accepted and BROKEN not in systems.values():
+            accept(History.read(nights.url), None)
+        assert main(["report", nights.url, "--output", str(nights.folder / "page.html")]) == 0
+        alerts = re.findall(
+            'class="alert".*?</div>', (nights.folder / "page.html").read_text(), re.S
+        )
+        assert len(alerts) == main(["check", nights.url])
+        for line in gate.failures(check(History.read(nights.url), Limits())):
+            assert line in html.unescape(alerts[0])
+
+
+def test_the_page_takes_the_limits_of_check(nights, cli):
+    page = nights.add({"a": GOOD}).add({"a": BAD}).folder / "page.html"
+    for limits, alerts in (([], True), (["--since=n2"], False), (["--max-increase=6%"], False)):
+        cli("report", nights.url, "--output", page, *limits)
+        assert ('class="alert"' in page.read_text()) == alerts
+
+
+def test_each_change_and_point_names_its_cause_run_and_tags(nights, view):
+    for version, errors in enumerate((GOOD, GOOD, BAD)):
+        nights.add({"a": errors}, tags={"model": f"v{version}"}, metrics="breakdown")
+    page = view(nights.url)
+    assert "passed in the run n2 (model=v1) and first failed in n3 (model=v2)" in page.inner_text(
+        ".alert"
+    )
+    assert "wrong words +5.00, wrong speaker +0.00; before: n2 (model=v1)" in page.inner_text(
+        ".changes"
+    )
+    assert page.locator(".dots title").all_text_contents() == [
+        f"a: {rate}% in the run n{n + 1} (model=v{n})"
+        for n, rate in enumerate(["8.50", "8.50", "13.50"])
+    ]
+    page.click("text=Every run")
+    assert [line[0] for line in cells(page, ".points")] == [
+        f"n{n + 1} (model=v{n})" for n in (2, 1, 0)
+    ]
+
+
+def test_a_trend_goes_on_over_the_unchanged_sessions(nights, view):
+    nights.add({"a": [10] * 4}).add({"a": [*[10] * 4, 50]})
+    page = view(
+        nights.add({"a": [*[10] * 4, 50]}, references={"calls": segments([5, 0, 0, 0, 0])}).url
+    )
+    assert (page.locator(".line path").count(), page.locator(".break").count()) == (1, 0)
+    assert all("10.00%" in text for text in page.locator(".dots title").all_text_contents())
+    assert "drawn on the 3 sessions" in page.inner_text("#changed")
+
+
+def test_the_headline_names_a_system_that_failed(nights, view):
+    page = view(nights.add({"best": BROKEN, "good": GOOD, "bad": BAD, "twin": BAD}).url)
+    assert page.inner_text(".lead").startswith("best failed. Of the rest, good has the lowest")
+    assert "every other system" not in page.inner_text(".lead")
+
+
+def test_after_back_the_filters_and_the_table_agree(sample, view, anchoring, tmp_path):
+    page = anchoring(view(sample))
+    page.select_option("#view", "speakers")
+    page.select_option("#system", "merges")
+    page.goto("about:blank")
+    page.go_back()
+    assert page.input_value("#system") == "merges"
+    page.wait_for_selector("#shown:has-text('speakers')")
+    assert {line[4] for line in cells(page, "#rows")} == {"merges"}
+
+
+@pytest.mark.parametrize("rows", ["sessions", "speakers"])
+def test_no_figure_of_where_is_cut_off_on_a_phone(sample, view, rows):
+    page = view(sample)
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.select_option("#view", rows)
+    edge = page.locator("#where .scroll").evaluate("box => box.getBoundingClientRect().right")
+    edges = page.locator("#rows td").evaluate_all(
+        "all => all.map(c => c.getBoundingClientRect().right)"
+    )
+    assert max(edges) <= edge <= 360
+
+
+def test_the_focus_never_hides_under_the_menu(sample, view, anchoring):
+    page = anchoring(view(sample))
+    page.set_viewport_size({"width": 800, "height": 300})
+    page.focus("#more")
+    gap = """() => document.activeElement.getBoundingClientRect().top
+        - document.querySelector("nav").getBoundingClientRect().bottom"""
+    for _ in range(25):
+        page.keyboard.press("Shift+Tab")
+        assert page.evaluate(gap) >= 0 or page.locator(".scroll:focus").count()
+
+
+def test_one_speaker_is_not_plural(nights, view):
+    one = [row | {"speaker": "A"} for row in segments([5])]
+    assert "1 speaker for 2" in cells(view(nights.add({"a": one, "b": [5]}).url), "#rows")[0]
+
+
+def test_many_systems_are_held_against_the_best(nights, view):
+    job = {f"s{n}": [n * 2 + at % 3 for at in range(14)] for n in range(18)}
+    page = view(nights.add(job).add(job).url)
+    assert page.locator(".pairs").count() == 0
+    assert [line[4].split() for line in cells(page, ".ranking")[:3]] == [
+        [],
+        ["2.00", "real"],
+        ["4.00", "real"],
+    ]

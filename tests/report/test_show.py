@@ -1,9 +1,14 @@
+import gzip
+import json
 import random
 import re
 import sys
+from itertools import pairwise
 
 import pytest
-from transcripts import figures, random_rows, row, write
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from transcripts import figures, random_rows, row, streams, write
 
 from whosaid.api.show import show
 
@@ -186,3 +191,86 @@ def test_a_missing_session_is_not_blamed_on_wrong_words():
     gaps = show(REFERENCE, HYPOTHESIS, HYPOTHESIS[:2]).tables[0]
     found = dict(zip(gaps.header, gaps.rows[0], strict=True))
     assert (found["gap"], found["wrong words"], found["missing"]) == ("+2", "-1", "+3")
+
+
+def all_turns(view):
+    return [turn for passage in view.passages for turn in passage.turns]
+
+
+@st.composite
+def segmented(draw, streams, prefix):
+    """The streams cut anywhere, at any times that keep each one's order."""
+    rows = []
+    for speaker, words in enumerate(streams):
+        cuts = sorted(draw(st.sets(st.integers(0, len(words)))) | {0, len(words)})
+        start = 0
+        for a, b in pairwise(cuts):
+            start += draw(st.sampled_from([0.1, 1, 3, 20]))
+            end = start + draw(st.sampled_from([0, 1, 9]))
+            rows.append(row(f"{prefix}{speaker}", " ".join(words[a:b]), start, end))
+    return sorted(rows, key=lambda one: one["start_time"])
+
+
+STREAMS = st.lists(
+    st.lists(st.sampled_from("abc"), min_size=1, max_size=14), min_size=1, max_size=3
+)
+
+
+@pytest.mark.filterwarnings("ignore")
+@given(st.data(), STREAMS, st.booleans())
+def test_no_errors_give_no_marks_however_the_sides_are_cut(data, said, timed):
+    sides = [data.draw(segmented(said, prefix)) for prefix in "rh"]
+    if not timed:
+        sides[1] = [row(one["speaker"], one["words"]) for one in sides[1]]
+    turns = all_turns(show(*sides, normalizer="none"))
+    assert [word.kind for turn in turns for word in turn.words(0)] == ["correct"] * sum(
+        map(len, said)
+    )
+
+
+@pytest.mark.filterwarnings("ignore")
+@settings(max_examples=150)
+@given(st.integers(0, 10**6))
+def test_each_side_reads_in_its_own_order_and_right_words_have_no_mark(seed):
+    rng = random.Random(seed)
+    sides = [random_rows(rng, prefix, words=rng.choice([3, 9, 90])) for prefix in "rab"]
+    for side in sides:
+        side.append(row("last", "w", 40, 41))
+    turns = all_turns(show(*sides, normalizer="none"))
+    for system, hypothesis in enumerate(sides[1:]):
+        said, written = {}, {}
+        for turn in turns:
+            for word in turn.words(system):
+                said.setdefault(turn.speaker, []).extend(word.said.split())
+                written.setdefault(turn.labels[system], []).extend(word.written.split())
+        for shown, rows in ((said, sides[0]), (written, hypothesis)):
+            expected = {name: text.split() for name, text in streams(rows).items() if text}
+            assert {name: words for name, words in shown.items() if words} == expected
+        right = [w for turn in turns for w in turn.words(system) if w.kind == "correct"]
+        total = figures(sides[0], hypothesis)
+        assert len(right) == total["ref_words"] - total["cp_substitutions"] - total["cp_deletions"]
+        assert all(word.said == word.written and not word.errors for word in right)
+
+
+def test_joining_a_meetings_segments_marks_nothing(cli, data):
+    path = data / "ami" / "ami-sdm_supervisions_test.jsonl.gz"
+    rows = [json.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()]
+    original = [
+        row(one["speaker"], one["text"], one["start"], one["start"] + one["duration"])
+        for one in sorted(rows, key=lambda one: one["start"])
+        if one["recording_id"] == "EN2002a"
+    ]
+    joined, last = [], {}
+    for one in original:
+        if (open_one := last.get(one["speaker"])) and one["start_time"] - open_one["end_time"] < 2:
+            open_one |= {
+                "words": f"{open_one['words']} {one['words']}",
+                "end_time": one["end_time"],
+            }
+        else:
+            joined.append(dict(one))
+            last[one["speaker"]] = joined[-1]
+    assert 100 < len(joined) < len(original)
+    view = show(original, joined, normalizer="none")
+    assert "(0 errors" in view.verdicts[0]
+    assert not any(turn.has_errors for turn in all_turns(view))

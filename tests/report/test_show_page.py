@@ -128,14 +128,8 @@ def test_two_systems_have_a_line_each_where_they_differ(open_page):
 
 
 def test_a_time_plays_the_readers_own_recording(open_page, view):
-    sound = io.BytesIO()
-    with wave.open(sound, "wb") as recording:
-        recording.setparams((1, 1, 8000, 0, "NONE", ""))
-        recording.writeframes(b"\x80" * 8000 * 60)
     page = open_page(view.as_html())
-    page.set_input_files(
-        "#file", {"name": "a.wav", "mimeType": "audio/wav", "buffer": sound.getvalue()}
-    )
+    page.set_input_files("#file", recording(60))
     page.get_by_text("0:20.0", exact=True).last.click()
     state = page.locator("audio").evaluate("(audio) => [audio.paused, audio.currentTime]")
     assert state[0] is False
@@ -176,3 +170,115 @@ def test_a_whole_dinner_party_fits_one_page(open_page, cli, data, tmp_path):
     # What keeps it quick: the far end is not laid out until the reader gets there.
     laid_out = "(turn) => turn.checkVisibility({ contentVisibilityAuto: true })"
     assert not page.locator("article").last.evaluate(laid_out)
+
+
+def top_of(page, selector):
+    wait_until_on_screen(page, selector)
+    return page.locator(selector).first.bounding_box()["y"]
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+def test_only_errors_keeps_the_turn_being_read_in_place(open_page, anchoring, width):
+    reference, hypothesis = conversation()
+    for one in hypothesis[::7]:
+        one["words"] += " um"
+    page = anchoring(open_page(show(reference, hypothesis, normalizer="none").as_html(), width))
+    page.locator("td a").first.click()
+    turn = "main .chosen article:not(.plain)"
+    before = top_of(page, turn)
+    for _ in range(2):
+        page.click("#only")
+        assert top_of(page, turn) == pytest.approx(before, abs=3)
+
+
+def test_only_errors_keeps_a_place_that_was_scrolled_to(open_page, anchoring, view):
+    page = anchoring(open_page(view.as_html()))
+    for _ in range(3):
+        page.locator("main .given").evaluate("word => word.scrollIntoView({ block: 'center' })")
+        assert wait_until_on_screen(page, "main .given")
+    for _ in range(2):
+        page.click("#only")
+        assert wait_until_on_screen(page, "main .given")
+
+
+def test_after_back_the_controls_and_the_text_agree(open_page, anchoring, view):
+    page = anchoring(open_page(view.as_html()))
+    page.check("#only")
+    page.select_option("#side", "written")
+    page.goto("about:blank")
+    page.go_back()
+    assert (page.is_checked("#only"), page.input_value("#side")) == (True, "written")
+    page.wait_for_selector(".only main.written")
+
+
+def test_a_passage_has_an_address(open_page, anchoring, view):
+    page = anchoring(open_page(view.as_html()))
+    page.locator("td a").first.click()
+    address = page.url
+    assert address.endswith(page.locator("section:has(.given) .address").get_attribute("href"))
+    page.click("#next")
+    page.go_back()
+    assert wait_until_on_screen(page, "main .given")
+    page.goto("about:blank")
+    page.goto(address)
+    assert wait_until_on_screen(anchoring(page), "main .given")
+
+
+def test_as_written_keeps_the_systems_order(open_page):
+    reference = [row("A", "all of the or together now", 0, 3)]
+    hypothesis = [row("1", "all of or the together now", 0, 3)]
+    page = open_page(show(reference, hypothesis, normalizer="none").as_html())
+    for side, rows in (("written", hypothesis), ("said", reference)):
+        page.select_option("#side", side)
+        assert page.inner_text("article p").split() == rows[0]["words"].split()
+
+
+def test_every_session_of_a_corpus_opens_from_its_one_page(open_page, anchoring):
+    ids = [*(f"m{n}" for n in range(12)), "a/b #1 50% é"]
+    reference = [row("Ann", f"said in {n}", 0, 2, id) for n, id in enumerate(ids)]
+    hypothesis = [one | {"words": one["words"] + " um"} for one in reference]
+    page = anchoring(open_page(show(reference, hypothesis, normalizer="none").as_html()))
+    for n, id in enumerate(ids):
+        page.get_by_role("link", name=id, exact=True).click()
+        assert page.inner_text("h1").startswith(f"Session {id} ")
+        assert page.inner_text("article p").split() == ["said", "in", str(n), "um"]
+        address = page.url
+        page.go_back() if n % 2 else page.click("nav >> text=All sessions")
+    page.goto("about:blank")
+    page.goto(address + "p0")
+    assert wait_until_on_screen(page, ".chosen")
+    assert page.inner_text("#session") == ids[-1]
+
+
+def test_a_speakers_page_names_the_session_in_view(open_page, anchoring):
+    said = conversation()[0][:100]
+    reference = [one | {"session_id": id} for id in ("first", "second") for one in said]
+    page = anchoring(
+        open_page(show(reference, reference, speaker="Ann", normalizer="none").as_html())
+    )
+    assert page.inner_text("#session") == "first"
+    page.locator("svg a").last.click()
+    page.wait_for_selector("#session:text-is('second')")
+
+
+def recording(seconds):
+    sound = io.BytesIO()
+    with wave.open(sound, "wb") as wav:
+        wav.setparams((1, 1, 8000, 0, "NONE", ""))
+        wav.writeframes(b"\x80" * 8000 * seconds)
+    return {"name": "a.wav", "mimeType": "audio/wav", "buffer": sound.getvalue()}
+
+
+def test_audio_that_will_not_do_is_told_and_a_turn_plays_from_the_keyboard(open_page, view):
+    page = open_page(view.as_html())
+    page.set_input_files("#file", recording(0) | {"buffer": b"not a sound"})
+    page.wait_for_selector("#message:has-text('cannot play a.wav')")
+    page.set_input_files("#file", recording(10))
+    page.wait_for_selector("#message:has-text('too short: it ends at 0:10')")
+    page.focus("#p0 .address")
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    paused, at = page.locator("audio").evaluate("(audio) => [audio.paused, audio.currentTime]")
+    assert (paused, at >= 3.5) == (False, True)
+    page.get_by_text("0:20.0", exact=True).last.click()
+    assert "before this turn" in page.inner_text("#message")

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from histories import BROKEN, Nights, segments
 
@@ -203,3 +204,16 @@ def test_an_interval_that_seems_to_contradict_its_verdict_is_explained(nights, c
     nights.add({"good": GOOD, "twin": GOOD, "worse": [4, *BAD[1:]], "twin2": GOOD})
     assert "the verdicts allow for the number of pairs" in cli("compare", nights.url).out
     assert "the verdicts allow" not in cli("compare", nights.url, "good", "worse").out
+
+
+def test_of_many_systems_those_like_the_best_are_named(nights, cli):
+    rng = np.random.default_rng(0)
+    levels = {f"near{n}": 0.1 for n in range(4)} | {f"far{n}": 0.3 for n in range(10)}
+    nights.add({name: rng.binomial(50, level, 20).tolist() for name, level in levels.items()})
+    [ranking] = cli("compare", nights.url, "--json").json["rankings"]
+    assert sorted(ranking["like_best"]) == [f"near{n}" for n in range(4)]
+    assert {pair["a"] for pair in ranking["pairs"]} == {ranking["like_best"][0]}
+    best, *close = ranking["like_best"]
+    out = cli("compare", nights.url).out
+    assert f"cannot be told from {best}: {', '.join(close)}\n" in out
+    assert "the other 10 systems" in out

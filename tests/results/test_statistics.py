@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from whosaid.results.statistics import LEVEL, Sample, gaps, holm, interval, rate
+from whosaid.results.statistics import LEVEL, Sample, against_first, gaps, holm, interval, rate
 
 SPREAD = 0.6
 """Of the log of the sessions' rates; their sizes are as uneven."""
@@ -115,3 +115,11 @@ def test_a_session_without_words_adds_its_insertions():
 )
 def test_no_interval_is_given_without_a_spread_to_measure(errors, totals):
     assert interval([Sample(np.array(errors, float), np.array(totals, float))]) == (None, None)
+
+
+def test_picking_the_best_of_many_equal_systems_makes_none_of_them_worse():
+    rng, alarms = np.random.default_rng(0), []
+    for seed in range(300):
+        systems = sorted(draw(rng, 30, [1] * 20), key=rate)
+        alarms.append(min(against_first(systems, seed)) <= LEVEL)
+    assert 0.01 <= np.mean(alarms) <= 0.07

@@ -11,8 +11,10 @@ from whosaid.metrics.alignment.scope import align
 from whosaid.model.problems import UsageError, unknown
 from whosaid.report.alignment.view import View, view_of
 from whosaid.results.schema import Row
+from whosaid.results.tables import Results
 from whosaid.scoring import flow, listing
 from whosaid.scoring.batching import Matched
+from whosaid.scoring.counting import Pair
 from whosaid.scoring.gathering import gather
 from whosaid.scoring.plan import Corpus
 from whosaid.settings import Settings
@@ -69,13 +71,27 @@ def look_into(
         if not session or row["session"] in (None, session)
     ]
     raise_first_error(problems)
+    return _view(pairs, results, list(corpus.systems), settings, speaker), problems
+
+
+def _view(
+    pairs: list[Pair], results: Results, systems: list[str], settings: Settings, speaker: str | None
+) -> View:
+    by_session: dict[str, list[Pair]] = {}
+    for pair in pairs:
+        for id in pair.own.batch.sessions:
+            by_session.setdefault(id, []).append(pair)
+
+    def of_session(id: str) -> View:
+        return _view(by_session[id], results_of(by_session[id], settings), systems, settings, None)
+
     comparisons = {
         (pair.own.batch.sessions[0], str(pair.own.batch.side.system)): comparison
         for pair in pairs
         if (comparison := pair.comparison(settings))
     }
     rows = results.rows("sessions"), results.rows("speakers")
-    return view_of(align(comparisons, list(corpus.systems), *rows, speaker), results), problems
+    return view_of(align(comparisons, systems, *rows, speaker), results, of_session)
 
 
 def _of_session(batches: list[Matched], session: str) -> list[Matched]:

@@ -6,7 +6,7 @@ from whosaid.metrics import METRICS
 from whosaid.model.problems import some
 from whosaid.report.figures import change, count, figure, mean_title, p_value, title
 from whosaid.report.table import Table
-from whosaid.results.comparison import Comparison, Pair, Ranking
+from whosaid.results.comparison import MOST_FOR_PAIRS, Comparison, Pair, Ranking
 from whosaid.results.statistics import LEVEL, UNITS_FOR_INTERVAL, units_needed
 
 VERDICTS = {"unclear": "no clear difference", "too few": "no verdict"}
@@ -15,7 +15,9 @@ VERDICTS = {"unclear": "no clear difference", "too few": "no verdict"}
 def tables(comparison: Comparison) -> Iterator[Table]:
     for ranking in comparison.rankings:
         yield _standings(ranking)
-        if ranking.pairs:
+        if ranking.like_best is not None:
+            yield Table(f"Against the best: {ranking.test}", [], [], _like_best(ranking))
+        elif ranking.pairs:
             yield pair_table(ranking)
     notes = [
         f"{one.name} is not ranked {f'on {one.corpus}' if one.corpus else 'overall'}: {one.cause}"
@@ -67,6 +69,15 @@ def too_few(ranking: Ranking) -> str | None:
     return (
         f"{units(ranking)} {'is' if ranking.units == 1 else 'are'} too few for a verdict: {needs}"
     )
+
+
+def _like_best(ranking: Ranking) -> list[str]:
+    best, *close = ranking.like_best or ()
+    worse = len(ranking.systems) - len(close) - 1
+    found = [f"cannot be told from {best}: {', '.join(close) or 'none'}"]
+    found += [f"worse than {best}: the other {count(worse, 'system')}"] * bool(worse)
+    advice = f"name up to {MOST_FOR_PAIRS} systems to test every pair of them"
+    return [*([lacking] if (lacking := too_few(ranking)) else found), advice]
 
 
 def _standings(ranking: Ranking) -> Table:

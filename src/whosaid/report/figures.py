@@ -35,6 +35,15 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def by_cause(metric: str, causes: Mapping[str, float]) -> str:
+    """
+    >>> by_cause("cpwer", {"wrong speaker": 0.0, "wrong words": 0.04})
+    'wrong words +4.00, wrong speaker +0.00'
+    """
+    ranked = sorted(causes.items(), key=lambda item: -item[1])
+    return ", ".join(f"{cause} {change(metric, part)}" for cause, part in ranked)
+
+
 def run_name(run_id: str, tags: Mapping[str, str]) -> str:
     """
     >>> run_name("n2", {"model": "v7"}), run_name("n2", {})

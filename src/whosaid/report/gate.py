@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from whosaid.model.problems import some
-from whosaid.report.figures import change, count, figure, run_name, title
+from whosaid.report.figures import by_cause, change, count, figure, run_name, title
 from whosaid.report.table import Table
 from whosaid.results.accepting import Accepted
 from whosaid.results.verdict import Measure, Verdict
@@ -79,8 +79,7 @@ def _regression(measure: Measure, verdict: Verdict) -> str:
         f"{one.session} ({figure(metric, one.before)} to {figure(metric, one.after)})"
         for one in measure.blame
     )
-    ranked = sorted(measure.causes.items(), key=lambda item: -item[1])
-    causes = ", ".join(f"{cause} {change(metric, part)}" for cause, part in ranked)
+    causes = by_cause(metric, measure.causes)
     noise = f", for a spread of {change(metric, measure.spread)[1:]}" if measure.spread else ""
     return (
         f"{measure.system} on {measure.corpus}: {title(metric)} rose from "

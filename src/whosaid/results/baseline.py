@@ -12,9 +12,9 @@ from whosaid.results.history import History
 from whosaid.results.schema import Row
 
 # These are in standard deviations. The tests simulate the false alarms and misses that they give.
-ALLOWED = 2.3
+ALLOWED = 2.1
 """Above the usual level."""
-RECOVERED = 1.2
+RECOVERED = 1.1
 """The same after a failure, so that one lucky night does not end a regression."""
 LUCK = 2.8
 """How far below the usual level a night may lie by chance."""
@@ -115,7 +115,7 @@ class Baseline:
         size = min(USUAL_NIGHTS, len(self.nights) - start)
         stretches = [(start, size, allowed * math.sqrt(1 + 1 / size))]
         # Fewer nights, or later ones, set the level only if they are lower than luck explains.
-        stretches += [(start, n, allowed + 0.7 * LUCK / math.sqrt(n)) for n in (3, 6) if n < size]
+        stretches += [(start, n, allowed + 0.65 * LUCK / math.sqrt(n)) for n in (3, 6) if n < size]
         if "stretch" in self._best:
             first = self._best["stretch"][1] + 1 - STRETCH
             stretches.append((first, STRETCH, allowed + LUCK / math.sqrt(STRETCH)))

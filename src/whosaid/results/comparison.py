@@ -11,6 +11,9 @@ from whosaid.results.entries import Entry, Field, choose, line_up
 from whosaid.results.history import History, rate_name
 from whosaid.results.pooling import means
 
+MOST_FOR_PAIRS = 12
+"""With more systems, each is tested against the best alone."""
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -60,6 +63,8 @@ class Ranking:
     """Whether the protocol's challenge takes its mean over other corpora."""
     differing: tuple[str, ...] = ()
     """Of a mean across corpora, the settings that are not the same for all of them."""
+    like_best: list[str] | None = None
+    """Of many systems, the best and those that cannot be told from it; None if all pairs are given."""
 
 
 @dataclass(frozen=True)
@@ -168,9 +173,15 @@ def _rank(fields: Sequence[Field], names: Sequence[str], seed: int) -> Ranking:
 
     # Across runs the question is what changed; testing every other pair would only cost power.
     reruns = [(b, a) for a, b in combinations(names, 2) if rows[a]["system"] == rows[b]["system"]]
-    pairs = reruns or list(combinations(order, 2))
+    many = not reruns and len(names) > MOST_FOR_PAIRS
+    if many:
+        pairs = [(order[0], other) for other in order[1:]]
+    else:
+        pairs = reruns or list(combinations(order, 2))
     units = sum(len(field.units) for field in fields)
-    exact = statistics.is_exact(units, len(pairs))
+    exact = statistics.is_exact(units, 1 if many else len(pairs))
+    correction = "corrected for picking the best" if many else "Holm-corrected"
+    tested = list(_tested(fields, pairs, seed, many)) if pairs else []
     return Ranking(
         corpus=fields[0].corpus,
         corpora=[field.corpus for field in fields],
@@ -180,19 +191,25 @@ def _rank(fields: Sequence[Field], names: Sequence[str], seed: int) -> Ranking:
         units=units,
         sessions=sum(field.sessions for field in fields),
         left_out=[session for field in fields for session in field.left_out],
-        test=f"{'exact' if exact else 'Monte Carlo'} paired permutation test, Holm-corrected",
+        test=f"{'exact' if exact else 'Monte Carlo'} paired permutation test, {correction}",
         systems=list(map(standing, order)),
-        pairs=list(_tested(fields, pairs, seed)) if pairs else [],
+        pairs=tested,
+        like_best=[order[0], *(p.b for p in tested if p.verdict != "better")] if many else None,
     )
 
 
-def _tested(fields: Sequence[Field], pairs: Sequence[tuple[str, str]], seed: int) -> Iterator[Pair]:
+def _tested(
+    fields: Sequence[Field], pairs: Sequence[tuple[str, str]], seed: int, against_best: bool
+) -> Iterator[Pair]:
     both = [([f.samples[a] for f in fields], [f.samples[b] for f in fields]) for a, b in pairs]
-    gaps = list(statistics.gaps(both, seed))
+    gaps = list(statistics.gaps(both, seed, for_holm=not against_best))
+    if against_best:
+        widest = statistics.against_first([both[0][0], *(b for _, b in both)], seed)
+        corrections = [max(gap.p, p) for gap, p in zip(gaps, widest, strict=True)]
+    else:
+        corrections = statistics.holm([gap.p for gap in gaps])
     few = sum(len(field.units) for field in fields) < statistics.units_needed(len(pairs))
-    for (a, b), gap, corrected in zip(
-        pairs, gaps, statistics.holm([g.p for g in gaps]), strict=True
-    ):
+    for (a, b), gap, corrected in zip(pairs, gaps, corrections, strict=True):
         pair = Pair(a, b, *gap, corrected, "unclear", {})
         if few:
             pair = replace(pair, verdict="too few", by_unit=dict(_by_unit(fields, a, b)))

@@ -74,9 +74,13 @@ def check(
     for key, row in (pinned if baseline else {k: rows[-1] for k, rows in past.items()}).items():
         if key not in current:
             # --since forgets every system's history, so it must go no further than it has to.
-            after = f"--baseline {run_id}" if baseline else f"--since {ids[place[row['run_id']] + 1]}"
+            after = (
+                f"--baseline {run_id}" if baseline else f"--since {ids[place[row['run_id']] + 1]}"
+            )
             cause = f"was in the run {row['run_id']} but is not in this one"
-            found.append(failure(row, "vanished", f"{cause}; if that is meant, accept it or give {after}"))
+            found.append(
+                failure(row, "vanished", f"{cause}; if that is meant, accept it or give {after}")
+            )
     return _verdict(history, run_id, found)
 
 

@@ -18,6 +18,8 @@ WIDEST = 1_000
 BUNDLES = 128
 """More units than this are swapped in bundles: as valid, nearly as sharp, and quick."""
 
+WIDEST_RESAMPLES = 2_000
+
 Floats = NDArray[np.float64]
 
 
@@ -74,7 +76,9 @@ def interval(samples: Samples) -> tuple[float, float] | tuple[None, None]:
     return centre * math.exp(-margin / centre), centre * math.exp(margin / centre)
 
 
-def gaps(pairs: Sequence[tuple[Samples, Samples]], seed: int = 0) -> Iterator[Gap]:
+def gaps(
+    pairs: Sequence[tuple[Samples, Samples]], seed: int = 0, *, for_holm: bool = True
+) -> Iterator[Gap]:
     """Two-sided paired permutation tests: each unit's two results are swapped, or not.
 
     The interval holds the differences that the same test would not reject, so the two agree.
@@ -85,10 +89,30 @@ def gaps(pairs: Sequence[tuple[Samples, Samples]], seed: int = 0) -> Iterator[Ga
     """
     for start in range(0, len(pairs), 64):  # All pairs of many systems would fill the memory.
         some = pairs[start : start + 64]
-        p, swapped = _swap(np.hstack([_shares(a, b) for a, b in some]), len(pairs), seed)
+        shares = np.hstack([_bundled(_shares(a, b)) for a, b in some])
+        p, swapped = _swap(shares, len(pairs) if for_holm else 1, seed)
         for at, (a, b) in enumerate(some):
             low, high = _not_rejected(swapped[2 * at], swapped[2 * at + 1])
             yield Gap(rate(a) - rate(b), low, high, float(p[2 * at]))
+
+
+def against_first(systems: Sequence[Samples], seed: int = 0) -> list[float]:
+    """The p of each other system's gap to the first, corrected for every pair of the systems.
+
+    The best is picked by the same data, so any pair might have been tested. Each gap, scaled by
+    its own noise, is held against the widest that a resample gives any pair (Westfall and Young).
+    """
+    shares = _bundled(np.vstack([_parts(corpus) for corpus in zip(*systems, strict=True)]))
+    signs = np.random.default_rng(seed).choice([-1.0, 1.0], (WIDEST_RESAMPLES, len(shares)))
+    signs[0] = 1  # The data as they are.
+    sums = (signs @ shares).T.copy()
+
+    def scaled(first: int) -> Floats:
+        noise = np.linalg.norm(shares[:, first + 1 :] - shares[:, [first]], axis=0)
+        return np.abs(sums[first + 1 :] - sums[first]) / np.maximum(noise, 1e-12)[:, None]
+
+    widest = np.max([scaled(first).max(axis=0) for first in range(len(systems) - 1)], axis=0)
+    return [float(np.mean(widest >= gap - 1e-9)) for gap in scaled(0)[:, 0]]
 
 
 def is_exact(units: int, pairs: int) -> bool:
@@ -137,23 +161,32 @@ def _shares(a: Samples, b: Samples) -> Floats:
     shares = []
     for x, y in zip(a, b, strict=True):
         totals = x.totals + y.totals
-        # The common rate cancels unless the denominators differ, as WDER's do.
-        common = (x.errors.sum() + y.errors.sum()) / totals.sum()
-        first, second = ((s.errors - common * s.totals) / s.totals.sum() for s in (x, y))
+        first, second = _parts([x, y]).T
         shares.append(np.column_stack([first - second, totals / totals.sum()]) / len(a))
     return np.vstack(shares)
 
 
-def _swap(shares: Floats, pairs: int, seed: int) -> tuple[Floats, Floats]:
+def _parts(samples: Sequence[Sample]) -> Floats:
+    """A column for each system on one corpus: each unit's part of its rate, less a common rate."""
+    # The common rate cancels in a difference unless the denominators differ, as WDER's do.
+    common = sum(s.errors.sum() for s in samples) / sum(s.totals.sum() for s in samples)
+    return np.column_stack([(s.errors - common * s.totals) / s.totals.sum() for s in samples])
+
+
+def _bundled(shares: Floats) -> Floats:
+    # scipy refuses a single unit, and one more that holds nothing changes no p.
+    bundles = np.zeros((min(max(2, len(shares)), BUNDLES), shares.shape[1]))
+    np.add.at(bundles, np.arange(len(shares)) % BUNDLES, shares)
+    return bundles
+
+
+def _swap(bundles: Floats, pairs: int, seed: int) -> tuple[Floats, Floats]:
     """Test each column's sum, where swapping a unit turns the sign of its row.
 
     For each column this gives p, and twice the sum of the rows that each resample swapped.
     """
     from scipy import stats
 
-    # scipy refuses a single unit, and one more that holds nothing changes no p.
-    bundles = np.zeros((min(max(2, len(shares)), BUNDLES), shares.shape[1]))
-    np.add.at(bundles, np.arange(len(shares)) % BUNDLES, shares)
     test = stats.permutation_test(
         [np.ones(len(bundles))],
         lambda signs, axis: (signs @ bundles).round(12),  # Ties must stay ties.

@@ -65,6 +65,12 @@ class Verdict:
     """Of this run, and of those that the measures name."""
 
     @property
+    def failing(self) -> set[tuple[str | None, str | None]]:
+        """Each corpus and system that fails, for whatever reason."""
+        worse = [(one.corpus, one.system) for one in self.measures if not one.passed]
+        return {*worse, *((f.corpus, f.system) for f in self.findings if f.severity == "failure")}
+
+    @property
     def acceptable(self) -> list[tuple[str, str]]:
         """Each corpus and system with a failure that accepting would end."""
         failed: list[Measure | Finding] = [one for one in self.measures if not one.passed]

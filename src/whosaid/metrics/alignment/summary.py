@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from whosaid.metrics.alignment.words import aligned_pairs, word_texts
+from whosaid.metrics.alignment.pairs import aligned_pairs
+from whosaid.metrics.alignment.words import word_texts
 from whosaid.metrics.comparison import Comparison
 
 Row = dict[str, Any]

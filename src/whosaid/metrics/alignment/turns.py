@@ -1,9 +1,12 @@
 """One session as turns in the order of the conversation, with one or two systems' words in each."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from operator import attrgetter, itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +19,6 @@ from whosaid.metrics.alignment.words import (
 )
 from whosaid.metrics.comparison import Comparison
 from whosaid.metrics.cpwer import partners
-from whosaid.metrics.neighbours import pair_off
 from whosaid.metrics.places import NEAR_SECONDS, NEAR_WORDS, by_order, places
 from whosaid.model.ragged import NOWHERE
 
@@ -24,6 +26,8 @@ TURN_WORDS = 60
 """A longer turn is cut, so that each part has a time to listen at."""
 EXTRA_DELAY = 0.3
 """Extra words sort this much later, so a word that moved is first met where it was said."""
+
+_WHERE = attrgetter("rank", "place")
 
 Slot = tuple[int, int]
 """A reference word's position, and a word's distance from it. Slots sort in reading order."""
@@ -71,35 +75,75 @@ class Turn:
         return [word for _, word in sorted(self.lines[system].items())]
 
 
+class _Extra(NamedTuple):
+    """A turn of hypothesis words alone."""
+
+    rank: int
+    """The number of reference turns before it."""
+    place: float
+    turn: Turn
+
+
 def turns(session: str, comparisons: Sequence[Comparison]) -> list[Turn]:
     """Each comparison is one system's, with the same reference."""
+    timed = all(comparison.once(places).timed.all() for comparison in comparisons)
+    place = attrgetter("start" if timed else "position")
     found, turn_of_word = _reference_turns(session, comparisons)
-    extras: list[list[Turn]] = [[] for _ in comparisons]
-    for system, comparison in enumerate(comparisons):
-        hypothesis, paired = comparison.hypothesis, speakers_of_labels(comparison)
-        for anchor, is_after, positions, words in extra_words(comparison):
-            if anchor != NOWHERE:
-                steps = range(1, len(words) + 1) if is_after else range(-len(words), 0)
-                slots = [(anchor, step) for step in steps]
-                turn_of_word[anchor].lines[system].update(zip(slots, words, strict=True))
-                continue
+    # Where a speaker's segments overlap, the order of the words stands over that of the times.
+    latest: dict[str | None, float] = {}
+    placed = []
+    for turn in found:
+        latest[turn.speaker] = max(place(turn), latest.get(turn.speaker, -math.inf))
+        placed.append((latest[turn.speaker], turn))
+    placed.sort(key=itemgetter(0))
+
+    extras = [
+        sorted(_extra_turns(session, comparisons, system, placed, turn_of_word, place), key=_WHERE)
+        for system in range(len(comparisons))
+    ]
+    if len(extras) == 2:
+        extras[1] = _merged(extras[0], extras[1], NEAR_SECONDS if timed else NEAR_WORDS)
+    ordered = [one for own in extras for one in own]
+    ordered += [_Extra(rank, math.inf, turn) for rank, (_, turn) in enumerate(placed)]
+    return [one.turn for one in sorted(ordered, key=_WHERE)]
+
+
+def _extra_turns(
+    session: str,
+    comparisons: Sequence[Comparison],
+    system: int,
+    placed: Sequence[tuple[float, Turn]],
+    turn_of_word: dict[int, Turn],
+    place: Callable[[Turn], float],
+) -> Iterator[_Extra]:
+    """Put one system's extra words into the reference's turns, and yield the others as turns."""
+    comparison = comparisons[system]
+    hypothesis, paired = comparison.hypothesis, speakers_of_labels(comparison)
+    ranks = {id(turn): rank for rank, (_, turn) in enumerate(placed)}
+    latest: dict[int, float] = {}
+    used: dict[int, int] = {}
+    for after, before, joins, positions, words in extra_words(comparison):
+        first, last = turn_of_word.get(after), turn_of_word.get(before)
+        if last and joins == "before":
+            steps = enumerate(words, -len(words))
+            last.lines[system].update(((before, step), word) for step, word in steps)
+        elif first and (joins or first is last):
+            steps = enumerate(words, used.get(after, 0) + 1)
+            first.lines[system].update(((after, step), word) for step, word in steps)
+            used[after] = used.get(after, 0) + len(words)
+        else:
             label = hypothesis.word_speaker[positions[0]]
             for cut in _cuts(len(words)):
                 speaker = comparison.reference.name(paired[label])
+                lines: list[dict[Slot, AlignedWord]] = [{} for _ in comparisons]
                 when = _when(comparison, positions[cut])
-                turn = Turn(session, speaker, [None for _ in extras], [{} for _ in extras], *when)
+                turn = Turn(session, speaker, [None for _ in lines], lines, *when)
                 turn.labels[system] = hypothesis.name(label)
-                turn.lines[system] = {(NOWHERE, at): word for at, word in enumerate(words[cut])}
-                extras[system].append(turn)
-
-    timed = all(comparison.once(places).timed.all() for comparison in comparisons)
-    place = attrgetter("start" if timed else "position")
-    if len(extras) == 2:
-        reach = NEAR_SECONDS if timed else NEAR_WORDS
-        extras[1] = _merge_extra_turns(extras[0], extras[1], place, reach)
-    late = [(place(turn) + EXTRA_DELAY, turn) for own in extras for turn in own]
-    ordered = sorted([(place(turn), turn) for turn in found] + late, key=itemgetter(0))
-    return [turn for _, turn in ordered]
+                lines[system] = {(NOWHERE, at): word for at, word in enumerate(words[cut])}
+                latest[label] = max(place(turn) + EXTRA_DELAY, latest.get(label, -math.inf))
+                rank = bisect_right(placed, latest[label], key=itemgetter(0))
+                rank = max(rank, ranks[id(first)] + 1) if first else rank
+                yield _Extra(min(rank, ranks[id(last)]) if last else rank, latest[label], turn)
 
 
 def _reference_turns(
@@ -113,13 +157,17 @@ def _reference_turns(
         for c in comparisons
     ]
     aligned = [reference_words(comparison) for comparison in comparisons]
-    members: dict[int, list[int]] = {}
-    for at, number in enumerate(reference.turn.repeat(reference.size).tolist()):
-        members.setdefault(number, []).append(at)
+    # A turn is cut where another of its speaker's comes between its words.
+    number = reference.turn.repeat(reference.size).tolist()
+    members = sorted(
+        list(words)
+        for stream in reference.positions
+        for _, words in groupby(stream.tolist(), number.__getitem__)
+    )
 
     found = []
     turn_of_word: dict[int, Turn] = {}
-    for words in members.values():
+    for words in members:
         speaker = reference.word_speaker[words[0]]
         for cut in _cuts(len(words)):
             part = words[cut]
@@ -130,19 +178,27 @@ def _reference_turns(
     return found, turn_of_word
 
 
-def _merge_extra_turns(
-    first: list[Turn], second: list[Turn], place: Callable[[Turn], float], reach: float
-) -> list[Turn]:
+def _merged(first: list[_Extra], second: list[_Extra], reach: float) -> list[_Extra]:
     """Where both systems add words to a speaker at one place, make one turn. Return the rest."""
-    kinds = [np.array([hash(turn.speaker) for turn in own], int) for own in (first, second)]
-    # The nudge keeps turns that begin together in their order.
-    where = [
-        np.array([place(t) + at * 1e-6 for at, t in enumerate(own)]) for own in (first, second)
-    ]
-    pairs = dict(zip(*pair_off((kinds[1], kinds[0]), (where[1], where[0]), reach), strict=True))
-    for j, i in pairs.items():
-        first[i].labels[1], first[i].lines[1] = second[j].labels[1], second[j].lines[1]
-    return [turn for j, turn in enumerate(second) if j not in pairs]
+    waiting: dict[tuple[int, str | None], list[_Extra]] = {}
+    for one in reversed(first):
+        waiting.setdefault((one.rank, one.turn.speaker), []).append(one)
+    latest: dict[tuple[int, str | None], float] = {}
+    rest = []
+    for one in second:
+        key = one.rank, one.turn.speaker
+        others, floor = waiting.get(key, []), latest.get(key, -math.inf)
+        while others and others[-1].place < max(floor, one.place - reach):
+            others.pop()
+        if others and others[-1].place <= one.place + reach:
+            _, place, turn = others.pop()
+            turn.labels[1], turn.lines[1] = one.turn.labels[1], one.turn.lines[1]
+        else:
+            place = max(one.place, floor)
+            rest.append(one._replace(place=place))
+            place = math.nextafter(place, math.inf)  # At one place the first system sorts first.
+        latest[key] = place
+    return rest
 
 
 def _cuts(words: int) -> Iterator[slice]:

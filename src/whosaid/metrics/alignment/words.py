@@ -5,19 +5,17 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from whosaid.metrics import cpwer
-from whosaid.metrics.attribution import attribute, misheard
+from whosaid.metrics.alignment.pairs import aligned_pairs, costs, right_pairs
+from whosaid.metrics.attribution import attribute
 from whosaid.metrics.comparison import Comparison
-from whosaid.metrics.neighbours import pair_off
-from whosaid.metrics.places import places, together
-from whosaid.metrics.word_pairs import WordPairs
-from whosaid.model.ragged import NOWHERE, Ints
+from whosaid.metrics.places import together
+from whosaid.model.ragged import NOWHERE
 from whosaid.model.streams import Streams
 
 INLINE_WORDS = 8
-"""A longer run of extra words is a turn of its own."""
+"""A longer run of extra words is a turn of its own, unless it falls within one."""
 LABEL = "label "
 """Before the name of a label that is paired with no speaker."""
 
@@ -42,47 +40,14 @@ class AlignedWord(NamedTuple):
 class ExtraWords(NamedTuple):
     """A run of hypothesis words that are aligned with no reference word."""
 
-    anchor: int
-    """The position of the reference word that they are next to, or `NOWHERE`."""
-    is_after: bool
-    """Whether they come after that word or before it."""
+    after: int
+    before: int
+    """The reference words of the label's pairs on either side of it, or `NOWHERE`."""
+    joins: Literal["after", "before", None]
+    """The one of those that it was written next to, if it is short."""
     positions: list[int]
     """In the hypothesis."""
     words: list[AlignedWord]
-
-
-def aligned_pairs(comparison: Comparison) -> WordPairs:
-    """Each reference word and what was written for it under its own speaker, right or wrong."""
-    blame = comparison.once(attribute)
-    ref, hyp = blame.heard.both()
-    same_speaker = ~blame.ref_moved[ref]
-    pairs = WordPairs.none(comparison)
-    pairs.add(ref[same_speaker], hyp[same_speaker])
-    pairs.add(*misheard(comparison))
-
-    # Beside words that moved, cpWER may substitute one of those and insert the misheard word.
-    ref, hyp = (
-        np.flatnonzero(np.maximum(*both) == NOWHERE)
-        for both in zip(pairs, blame.heard, strict=True)
-    )
-    reference, hypothesis = comparison.reference, comparison.hypothesis
-    where = comparison.once(places)
-    labels = cpwer.partners(comparison)[reference.word_speaker], hypothesis.word_speaker
-    gaps = (
-        _gaps(reference, pairs.of_ref, labels[0])[ref],
-        _gaps(hypothesis, pairs.of_hyp, labels[1])[hyp],
-    )
-    i, j = pair_off(gaps, (where.ref[ref], where.hyp[hyp]), where.reach)
-    pairs.add(ref[i], hyp[j])
-    return pairs
-
-
-def _gaps(side: Streams, partner: Ints, label: NDArray[np.integer]) -> NDArray[np.int64]:
-    """For each word, a key that is equal for words of one label between the same two pairs."""
-    before = np.zeros(len(partner), np.int64)
-    for stream in side.positions:
-        before[stream] = np.cumsum(partner[stream] != NOWHERE)
-    return label.astype(np.int64) << 32 | before
 
 
 def speakers_of_labels(comparison: Comparison) -> dict[int, int | None]:
@@ -94,25 +59,32 @@ def reference_words(comparison: Comparison) -> list[AlignedWord]:
     """What became of each reference word, in order."""
     reference, hypothesis = comparison.reference, comparison.hypothesis
     blame, pairs = comparison.once(attribute), comparison.once(aligned_pairs)
-    errors, attribution = blame.ref_wrong.astype(int), blame.ref_errors.astype(int)
+    own, inserted = comparison.once(costs)
+    errors, attribution = own.errors.copy(), own.attribution_errors.copy()
     ref, hyp = pairs.both()
-    errors[ref] += blame.aligned.of_hyp[hyp] == NOWHERE
+    errors[ref] += inserted.errors[hyp]
+    attribution[ref] += inserted.attribution_errors[hyp]
     receivers = {
         label: f"{LABEL}{hypothesis.name(label)}" if speaker is None else reference.name(speaker)
         for label, speaker in speakers_of_labels(comparison).items()
     }
     written, labels = word_texts(hypothesis), hypothesis.word_speaker.tolist()
-    columns = (pairs.of_ref, blame.heard.of_ref, errors, attribution)
+    right = comparison.once(right_pairs)
+    columns = (right.of_ref, pairs.of_ref, blame.heard.of_ref, blame.ref_moved, errors, attribution)
     words = []
-    for said, at, heard_at, wrong, blamed in zip(
+    for said, right_at, at, heard_at, moved, wrong, blamed in zip(
         word_texts(reference), *(column.tolist() for column in columns), strict=True
     ):
         kind: Kind
         other = ""
-        if at != NOWHERE:
-            kind = "substituted" if heard_at == NOWHERE else "displaced" if wrong else "correct"
-        elif heard_at != NOWHERE:
+        if right_at != NOWHERE:
+            kind = "correct"
+        elif at != NOWHERE:
+            kind = "displaced" if written[at] == said else "substituted"
+        elif moved:
             kind, other = "given", str(receivers[labels[heard_at]])
+        elif heard_at != NOWHERE and pairs.of_hyp[heard_at] == NOWHERE:
+            kind = "displaced"
         else:
             kind = "deleted"
         text = "" if at == NOWHERE else written[at]
@@ -124,35 +96,43 @@ def extra_words(comparison: Comparison) -> Iterator[ExtraWords]:
     reference, hypothesis = comparison.reference, comparison.hypothesis
     blame, pairs = comparison.once(attribute), comparison.once(aligned_pairs)
     written = word_texts(hypothesis)
+    own = comparison.once(costs)[1]
 
     def unaligned(at: int) -> AlignedWord:
-        source = blame.heard.of_hyp[at]
-        errors = int(blame.aligned.of_hyp[at] == NOWHERE), int(blame.hyp_errors[at])
-        if source == NOWHERE:
-            return AlignedWord("inserted", "", written[at], "", *errors)
-        speaker = str(reference.name(reference.word_speaker[source]))
-        return AlignedWord("taken", "", written[at], speaker, *errors)
+        source, errors = blame.heard.of_hyp[at], (int(column[at]) for column in own)
+        kind: Kind = "inserted"
+        other = ""
+        if blame.hyp_moved[at]:
+            kind, other = "taken", str(reference.name(reference.word_speaker[source]))
+        elif source != NOWHERE and pairs.of_ref[source] == NOWHERE:
+            kind = "displaced"
+        return AlignedWord(kind, "", written[at], other, *errors)
 
-    # A short run is anchored where the word before or after it is aligned, if that word is in the
-    # same turn and was written near where it was said.
-    turn = hypothesis.turn.repeat(hypothesis.size)
-    order = turn.argsort(kind="stable")
-    anchors, turns = pairs.of_hyp[order], np.sort(turn).tolist()
-    paired = np.flatnonzero(anchors != NOWHERE)
-    close = np.zeros(len(order), bool)
-    close[paired] = together(comparison, anchors[paired], order[paired])
-    for _, group in groupby(
-        enumerate(np.flatnonzero(anchors == NOWHERE).tolist()), lambda x: (x[1] - x[0], turns[x[1]])
-    ):
-        run = [index for _, index in group]
-        beside = [
-            (int(anchors[index]), is_after)
-            for index, is_after in ((run[0] - 1, True), (run[-1] + 1, False))
-            if 0 <= index < len(order) and close[index] and turns[index] == turns[run[0]]
-        ]
-        anchor, is_after = beside[0] if beside and len(run) <= INLINE_WORDS else (NOWHERE, True)
-        positions = order[run].tolist()
-        yield ExtraWords(anchor, is_after, positions, [unaligned(at) for at in positions])
+    turn = hypothesis.turn.repeat(hypothesis.size).tolist()
+    ref, hyp = pairs.both()
+    close = np.zeros(len(written), bool)
+    close[hyp] = together(comparison, ref, hyp)
+    partner = [*pairs.of_hyp.tolist(), NOWHERE]
+    for stream in hypothesis.positions:
+        runs = groupby(stream.tolist(), lambda at: partner[at] != NOWHERE)
+        stretches = [[NOWHERE], *(list(run) for _, run in runs), [NOWHERE]]
+        for earlier, stretch, later in zip(stretches, stretches[1:], stretches[2:], strict=False):
+            if partner[stretch[0]] != NOWHERE:
+                continue
+            for number, group in groupby(stretch, turn.__getitem__):
+                run = list(group)
+                # A short run joins a neighbour of its own turn that was written where it was said.
+                after, before = (
+                    at != NOWHERE and close[at] and turn[at] == number and len(run) <= INLINE_WORDS
+                    for at in (earlier[-1], later[0])
+                )
+                joins: Literal["after", "before", None] = None
+                if after and run[0] == stretch[0]:
+                    joins = "after"
+                elif before and run[-1] == stretch[-1]:
+                    joins = "before"
+                words = [unaligned(at) for at in run]
+                yield ExtraWords(partner[earlier[-1]], partner[later[0]], joins, run, words)
 
 
 def word_texts(side: Streams) -> list[str]:

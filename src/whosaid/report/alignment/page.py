@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import quote
 
 from whosaid.metrics.alignment.passages import Passage
 from whosaid.metrics.alignment.turns import Turn
@@ -30,7 +31,8 @@ class Bar(NamedTuple):
 
 def render(view: "View") -> str:
     style, script = (templates.source(f"alignment/page.{kind}") for kind in ("css", "js"))
-    headings, column = _columns([turn for passage in view.passages for turn in passage.turns])
+    sessions = [row[0] for row in view.index.rows] if view.index else []
+    addresses = [quote(id, safe="", errors="surrogatepass") + "/" for id in sessions]
     template = templates.environment("alignment").get_template("page.html")
     return template.render(
         view=view,
@@ -41,10 +43,10 @@ def render(view: "View") -> str:
             f"script-src {templates.policy_hash(script)}; "
             "media-src blob:; base-uri 'none'; form-action 'none'"
         ),
-        sessions=len({passage.turns[0].session for passage in view.passages}),
-        bars=_bars(view.passages),
-        headings=headings,
-        column=column,
+        addresses=addresses,
+        sessions=map(view.of_session, sessions),
+        bars_of=_bars,
+        columns_of=_columns,
         rows=_rows,
         runs=_runs,
         clock=clock,
@@ -52,11 +54,12 @@ def render(view: "View") -> str:
     )
 
 
-def _columns(turns: Sequence[Turn]) -> tuple[list[str], dict[str, int]]:
+def _columns(passages: Sequence[Passage]) -> tuple[list[str], dict[str, int]]:
     """The columns' headings, and each name's column."""
     sizes: Counter[str] = Counter()
-    for turn in turns:
-        sizes[turn.name] += turn.ref_words
+    for passage in passages:
+        for turn in passage.turns:
+            sizes[turn.name] += turn.ref_words
     names = [name for name, _ in sizes.most_common()]
     column = {name: min(at, COLUMNS - 1) for at, name in enumerate(names)}
     if len(names) > COLUMNS:
@@ -79,9 +82,10 @@ def _rows(turns: Sequence[Turn], column: Mapping[str, int]) -> list[list[Turn]]:
 
 def _runs(words: Sequence[AlignedWord]) -> Iterator[tuple[str, str, str, str]]:
     """Neighbours of one kind as one piece: its kind, the other speaker, and both sides' words."""
-    for (kind, other), group in groupby(words, lambda word: (word.kind, word.other)):
+    runs = groupby(words, lambda word: (word.kind, word.other, not word.said, not word.written))
+    for (kind, other, *_), group in runs:
         _, said, written, *_ = zip(*group, strict=True)
-        yield kind, other, " ".join(said), " ".join(written)
+        yield kind, other, " ".join(said).strip(), " ".join(written).strip()
 
 
 def _bars(passages: Sequence[Passage]) -> list[Bar]:

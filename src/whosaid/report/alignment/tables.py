@@ -15,11 +15,11 @@ MOST_SPEAKERS = 30
 _FIGURES = ("words", "errors", "cpWER", "wrong words", "wrong speaker")
 
 
-def worst_sessions(sessions: Sequence[Row]) -> Table:
+def worst_sessions(sessions: Sequence[Row], limit: int | None = MOST_ROWS) -> Table:
     rows = sorted(sessions, key=lambda row: (-(row["cpwer"] or 0), -row["cp_errors"]))
     lines = [
         [row["session"], *_figures(row), "missing" if row["missing"] else ""]
-        for row in rows[:MOST_ROWS]
+        for row in rows[:limit]
     ]
     return Table("Worst sessions", ["session", *_FIGURES, ""], lines, _left_out(rows, lines))
 
@@ -42,7 +42,7 @@ def _figures(row: Row) -> list[str]:
     return [f"{words:,}", f"{errors:,}", *([rates[0], "-", "-"] if row["missing"] else rates)]
 
 
-def gaps(found: Sequence[Gap], systems: Sequence[str]) -> Table:
+def gaps(found: Sequence[Gap], systems: Sequence[str], limit: int | None = MOST_ROWS) -> Table:
     names = ["session"]
     if any(gap.speaker for gap in found):
         names = ["session", "speaker"] if len({gap.session for gap in found}) > 1 else ["speaker"]
@@ -59,7 +59,7 @@ def gaps(found: Sequence[Gap], systems: Sequence[str]) -> Table:
             *(f"{change:+,}" if change else "0" for change in changes),
         ]
 
-    lines = [line(gap) for gap in found[:MOST_ROWS]]
+    lines = [line(gap) for gap in found[:limit]]
     total = sum(gap.difference.errors for gap in found)
     note = f"gap: the errors of {systems[1]} less those of {systems[0]}; {total:+,} in all"
     title = f"{names[-1].capitalize()}s that make the gap"

@@ -1,6 +1,6 @@
 """Everything that one call of `show` has to say, and its three forms."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
 
@@ -34,6 +34,10 @@ class View:
     worst_table: Table
     """A row for each of the worst passages."""
     notes: Sequence[str]
+    index: Table | None
+    """In an overview, the first of the tables with a row for every session."""
+    of_session: Callable[[str], "View"]
+    """One of those sessions word by word. Only the page asks for them."""
 
     def as_text(self, *, colour: bool = False, width: int = 100) -> str:
         blocks = ["\n".join(map(printable, [self.title, *self.verdicts]))]
@@ -41,13 +45,17 @@ class View:
             blocks += terminal.blocks(self.passages, self.systems, colour, width)
         summaries = [*self.tables, *self.details, self.worst_table]
         blocks += [table.as_text() for table in summaries if table.rows]
-        return "\n\n".join([*blocks, "\n".join(map(printable, self.notes))])
+        return "\n\n".join([*blocks, "\n".join(map(printable, self._all_notes()))])
 
     def as_html(self) -> str:
         """One page that needs no other file."""
         from whosaid.report.alignment.page import render
 
         return render(self)
+
+    def _all_notes(self) -> list[str]:
+        advice = ["Name a session or a speaker to see the words."] if self.index else []
+        return [*advice, *self.notes]
 
     def __repr__(self) -> str:
         return self.as_text()
@@ -61,13 +69,13 @@ class View:
             )
         top, end = (
             "<br>".join(escape(printable(line)) for line in lines)
-            for lines in ([self.title, *self.verdicts], self.notes)
+            for lines in ([self.title, *self.verdicts], self._all_notes())
         )
         body = "".join(table.as_html() for table in (*self.tables, *self.details) if table.rows)
         return f"<p>{top}</p>{body}<p>{end}</p>"
 
 
-def view_of(alignment: Alignment, results: Results) -> View:
+def view_of(alignment: Alignment, results: Results, of_session: Callable[[str], View]) -> View:
     """`results` are those of the corpus and the systems that were aligned."""
     scores = results.rows("corpora")
     systems, sessions, speaker = alignment.systems, alignment.sessions, alignment.speaker
@@ -85,7 +93,11 @@ def view_of(alignment: Alignment, results: Results) -> View:
         shown += roster_lines(results, limit=tables.MOST_ROWS // len(systems))
         details = [*slice_tables(results), *details]
 
-    notes = ["Name a session or a speaker to see the words."] if alignment.is_overview else []
+    index, notes = None, []
+    if alignment.is_overview and len(systems) == 2:
+        index = tables.gaps(alignment.session_gaps, systems, limit=None)
+    elif alignment.is_overview:
+        index = tables.worst_sessions(results.rows("sessions"), limit=None)
     if alignment.lacks_order:
         notes.append('caution: with one text for each speaker, "wrong speaker" is understated')
     return View(
@@ -98,6 +110,8 @@ def view_of(alignment: Alignment, results: Results) -> View:
         worst=alignment.worst,
         worst_table=tables.worst_passages(alignment),
         notes=[*notes, f"signature: {scores[0]['signature']}"],
+        index=index,
+        of_session=of_session,
     )
 
 

@@ -1,15 +1,14 @@
 """Why: what each system's errors are made of, and in which kinds of speech they fall."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from whosaid.metrics import METRICS, RATES
+from whosaid.metrics import METRICS
 from whosaid.report.figures import figure, title
 from whosaid.report.table import Table, percent
-from whosaid.results.causes import SPLITS, causes_in
-from whosaid.results.history import History, Key
-from whosaid.results.pooling import pool
+from whosaid.results.history import History
 from whosaid.results.schema import Row
+from whosaid.results.splits import Split, splits
 
 _SPEAKERS = {"merged": "merged_speakers", "split": "split_speakers", "phantom": "phantom_speakers"}
 _SLICINGS = {
@@ -17,15 +16,6 @@ _SLICINGS = {
     "overlap": ("single", "overlapped"),
 }
 _PLAINER = {("overlap", "single"): "no overlap", ("overlap", "overlapped"): "in overlap"}
-
-
-class Split(NamedTuple):
-    metric: str
-    parts: list[str]
-    shares: dict[str, list[float]]
-    """By system, as fractions of the metric's denominator."""
-    top: float
-    """The rate at the right edge of the bars."""
 
 
 class Causes(NamedTuple):
@@ -40,7 +30,6 @@ class Causes(NamedTuple):
 
 def causes(history: History, run_id: str) -> list[Causes]:
     scores, slices = history.runs[run_id].values(), history.table("slices", run_id).to_pylist()
-    sessions = history.sessions(run_id, SPLITS) if _outage(scores) else {}
     by_corpus: dict[str, list[Row]] = {}
     for row in scores:
         if row["status"] == "ok":
@@ -55,29 +44,9 @@ def causes(history: History, run_id: str) -> list[Causes]:
         for slicing in sorted({row["slicing"] for row in own} - _SLICINGS.keys()):
             names = sorted({(slicing, row["slice"]) for row in own if row["slicing"] == slicing})
             more += _slices(f"cpWER by {slicing.replace('_', ' ')}", names, rows, own)
-        found.append(Causes(corpus, list(_splits(rows, sessions)), tables, more, _outage(rows)))
+        outage = any(row["missing_sessions"] for row in rows)
+        found.append(Causes(corpus, list(splits(history, rows)), tables, more, outage))
     return found
-
-
-def _outage(rows: Iterable[Row]) -> bool:
-    return any(row["missing_sessions"] for row in rows)
-
-
-def _splits(scores: Sequence[Row], sessions: dict[Key, dict[str, Row]]) -> Iterator[Split]:
-    """What missing sessions cost is a part of its own, since no recognizer is to blame for it."""
-    for metric in SPLITS:
-        errors, total = RATES[metric]
-        rows = [row for row in scores if row[metric] is not None]
-        parts, outage, shares = causes_in(rows, metric), _outage(rows), {}
-        for row in rows:
-            own = sessions.get((row["corpus"], row["system"]), {}).values()
-            lost = pool([session for session in own if session["missing"]])
-            counts = [max(0, row[part] - lost.get(part, 0)) for part in parts.values()]
-            counts += [lost.get(errors, 0)] * outage
-            shares[row["system"]] = [count / row[total] for count in counts]
-        if shares:
-            names = [*parts, *["missing sessions"] * outage]
-            yield Split(metric, names, shares, max(map(sum, shares.values())) or 1.0)
 
 
 def _speakers(rows: Sequence[Row]) -> Table:

@@ -22,12 +22,14 @@ class Point(NamedTuple):
     joined: bool
     """Whether a line may be drawn to it from the point before."""
     incomplete: bool
+    label: str
 
 
 class Line(NamedTuple):
     stretches: list[list[Pixel]]
     """Each is drawn unbroken."""
-    dots: list[Pixel]
+    dots: dict[Pixel, str]
+    """Each with its label."""
     rings: list[Pixel]
     label_y: float
 
@@ -35,6 +37,8 @@ class Line(NamedTuple):
 class Chart(NamedTuple):
     lines: list[Line]
     breaks: list[float]
+    columns: list[tuple[float, float, str]]
+    """Each run's left edge, width and label, to point at."""
     x_ticks: dict[float, str]
     y_ticks: dict[float, str]
     width: int = WIDTH
@@ -42,9 +46,10 @@ class Chart(NamedTuple):
 
 
 def lay_out(
-    lines: Sequence[Sequence[Point]], times: Sequence[datetime], breaks: Iterable[int]
+    lines: Sequence[Sequence[Point]], runs: Sequence[tuple[datetime, str]], breaks: Iterable[int]
 ) -> Chart:
-    """Lines over the runs at `times`, with a rule before each run in `breaks`."""
+    """Lines over the runs, each a time and a name, with a rule before each run in `breaks`."""
+    times = [time for time, _ in runs]
     percents = _round_ticks([point.percent for line in lines for point in line])
     last = len(times) - 1
 
@@ -62,23 +67,35 @@ def lay_out(
             if not point.joined:
                 stretches.append([])
             stretches[-1].append((x(point.run), y(point.percent)))
-        dots = [
-            pixel
+        labels = {(x(point.run), y(point.percent)): point.label for point in line}
+        dots = {
+            pixel: labels[pixel]
             for stretch in stretches
             for pixel in (stretch if len(times) <= _FEW_RUNS else (stretch[0], stretch[-1]))
-        ]
+        }
         rings = [(x(point.run), y(point.percent)) for point in line if point.incomplete]
         placed.append(Line(stretches, dots, rings, label_y))
 
-    span = times[-1] - times[0]
-    form = "%H:%M" if span < timedelta(1) else "%b %d" if span <= timedelta(180) else "%b %Y"
-    runs = (round(last * step / 3) for step in range(4))
+    ticks = sorted({round(last * step / 3) for step in range(4)})
+    labels_of_runs = [f"The run {name}, {time:%Y-%m-%d %H:%M:%S} UTC" for time, name in runs]
     return Chart(
         placed,
         breaks=[x(run - 0.5) for run in breaks],
-        x_ticks={x(run): f"{times[run]:{form}}" for run in runs},
+        columns=[(x(run - 0.5), x(1), label) for run, label in enumerate(labels_of_runs)],
+        x_ticks=dict(zip(map(x, ticks), _dates([times[run] for run in ticks]), strict=True)),
         y_ticks={y(percent): f"{percent:g}%" for percent in percents},
     )
+
+
+def _dates(times: Sequence[datetime]) -> list[str]:
+    """In the coarsest form that tells them apart."""
+    span = times[-1] - times[0]
+    forms = ["%b %Y"] * (span > timedelta(180)) + ["%b %d", "%b %d %H:%M"]
+    for form in ["%H:%M", "%H:%M:%S"] if times[0].date() == times[-1].date() else forms:
+        dates = [f"{time:{form}}" for time in times]
+        if len(set(dates)) == len(dates):
+            break
+    return dates
 
 
 def _round_ticks(percents: Sequence[float]) -> list[float]:

@@ -7,31 +7,33 @@ from whosaid.report.ranking import FEW_WORDS, cautions
 from whosaid.report.table import Table
 from whosaid.results.history import History
 from whosaid.results.schema import Row
+from whosaid.results.verdict import Verdict
 
 _SEVERITIES = ("error", "warning", "note")
 
 
 class Doubts(NamedTuple):
     incomplete: list[str]
-    """Scores that failed, lack something or have gone since the run before."""
+    """Scores that failed, lack something or have gone."""
     small: list[str]
     """Corpora of very few words."""
     problems: Table
     references: Table
 
 
-def doubts(history: History, run_id: str) -> Doubts:
+def doubts(history: History, verdict: Verdict) -> Doubts:
+    run_id = verdict.run_id
     scores = history.runs[run_id]
     incomplete = [
         f"{system} on {corpus}: {caution}"
         for (corpus, system), row in scores.items()
         for caution in cautions(row)
     ]
-    for before in list(history.runs.values())[-2:-1]:
-        gone = [key for key in before if key not in scores]
-        incomplete += [
-            f"{system} on {corpus}: in the run before, not in this one" for corpus, system in gone
-        ]
+    incomplete += [
+        f"{one.system} on {one.corpus}: in an earlier run, not in this one"
+        for one in verdict.findings
+        if one.kind == "vanished"
+    ]
 
     scored = [row for row in scores.values() if row["status"] == "ok"]
     # A system without words has no count of them, so prefer the row of any other.

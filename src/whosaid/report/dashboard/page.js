@@ -87,8 +87,11 @@ function draw() {
   const lines = rows.sort(compare).slice(0, limit).map((row) => {
     const line = element("tr");
     line.insertCell().append(row.show ? opener(line, row) : "");
-    for (const { key, figure } of shown) {
-      line.append(element("td", figure ? figure(row) : row[key], figure ? "number" : "name"));
+    for (const { key, title, figure } of shown) {
+      const cell = element("td", figure ? figure(row) : row[key], figure ? "number" : "name");
+      // On a phone a row wraps, so each cell carries its heading.
+      if (key !== "note") cell.dataset.title = title ?? key;
+      line.append(cell);
     }
     return line;
   });
@@ -120,6 +123,8 @@ byId("more").onclick = () => {
   draw();
 };
 restart();
+// After Back, the browser puts the reader's choices into the controls and fires no event.
+addEventListener("pageshow", ({ persisted }) => persisted || setTimeout(restart));
 
 // Pointing at a system in a trend's table brings its line forward.
 for (const row of document.querySelectorAll("tr[data-line]")) {

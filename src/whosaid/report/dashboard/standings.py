@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
+from whosaid.model.problems import some
 from whosaid.report.figures import figure, title
 from whosaid.report.ranking import cautions
-from whosaid.results.comparison import Comparison, Pair, Ranking, Standing, Unranked, compare
-from whosaid.results.history import History
+from whosaid.results.comparison import Pair, Ranking, Standing, Unranked
 from whosaid.results.schema import Row
+from whosaid.results.standings import Standings
 
 
 class Line(NamedTuple):
     standing: Standing
-    lead: Pair | None
-    """Its gap to the next system."""
+    gap: Pair | None
+    """To the next system or, among many, to the best."""
+    has_outage: bool
+    """Whether one of those two lacks sessions."""
     cautions: list[str]
 
 
@@ -25,35 +28,11 @@ class Board(NamedTuple):
     top: float
     """The rate at the right edge of the bars."""
     summary: str
-    common: Ranking | None = None
-    """The ranking on the sessions that every system has, if some are missing."""
+    common: Ranking | None
 
 
-def boards(history: History, comparison: Comparison) -> list[Board]:
-    """The mean across corpora first, then each corpus."""
-    rankings = sorted(comparison.rankings, key=lambda ranking: ranking.corpus is not None)
-    scores = list(history.runs[comparison.runs[0]].values())
-    found = [_board(ranking, comparison.unranked, scores) for ranking in rankings]
-    if not any(row["missing_sessions"] for row in scores):
-        return found
-    rankings = compare(history, runs=comparison.runs, common_sessions=True).rankings
-    common = {(ranking.corpus, ranking.metric): ranking for ranking in rankings}
-    return [
-        _with_common(one, common.get((one.ranking.corpus, one.ranking.metric))) for one in found
-    ]
-
-
-def _with_common(board: Board, common: Ranking | None) -> Board:
-    """Missing sessions must not read as poor accuracy, nor make a rival's lead look real."""
-    if not any(one.missing_sessions for one in board.ranking.systems):
-        return board
-    summary = f"{_best(board.ranking)} Missing sessions count as errors."
-    if common and common.pairs:
-        summary += f" On the sessions that every system has, {_summary(common)}"
-    return board._replace(summary=summary, common=common)
-
-
-def _board(ranking: Ranking, unranked: Sequence[Unranked], scores: Sequence[Row]) -> Board:
+def board(standings: Standings, scores: Sequence[Row]) -> Board:
+    ranking = standings.ranking
     pairs = {(pair.a, pair.b): pair for pair in ranking.pairs}
     lines = []
     for one, following in zip_longest(ranking.systems, ranking.systems[1:]):
@@ -63,16 +42,33 @@ def _board(ranking: Ranking, unranked: Sequence[Unranked], scores: Sequence[Row]
             for row in own
             for caution in cautions(row)
         ]
-        lines.append(Line(one, pairs[one.name, following.name] if following else None, found))
+        a, b = (one, following or one) if ranking.like_best is None else (ranking.systems[0], one)
+        has_outage = bool(a.missing_sessions or b.missing_sessions)
+        lines.append(Line(one, pairs.get((a.name, b.name)), has_outage, found))
     worst = ranking.systems[-1].rate
     # One very wide interval must not flatten every bar.
     top = min(max(one.high or one.rate for one in ranking.systems), 1.6 * worst) or 1.0
-    apart = [one for one in unranked if one.corpus == ranking.corpus]
-    return Board(ranking, lines, apart, top, _summary(ranking))
+    common = standings.common.ranking if standings.common else None
+    return Board(ranking, lines, standings.unranked, top, _summary(standings, scores), common)
 
 
-def _best(ranking: Ranking) -> str:
-    *tied, best = [one.name for one in ranking.systems if one.rank == 1]
+def _summary(standings: Standings, scores: Sequence[Row]) -> str:
+    failed = dict.fromkeys(
+        row["system"]
+        for row in scores
+        if row["status"] != "ok" and row["corpus"] in standings.ranking.corpora
+    )
+    opening = f"{some(failed, 10)} failed. Of the rest, " if failed else ""
+    if not standings.has_outage:
+        return opening + _best(standings) + _lead(standings)
+    summary = f"{opening}{_best(standings)} Missing sessions count as errors."
+    if (common := standings.common) and common.ranking.pairs:
+        summary += f" On the sessions that every system has, {_best(common)}{_lead(common)}"
+    return summary
+
+
+def _best(standings: Standings) -> str:
+    ranking, (*tied, best) = standings.ranking, standings.lead.best
     place = f"on {ranking.corpus}" if ranking.corpus else "overall"
     name, rate = title(ranking.metric), figure(ranking.metric, ranking.systems[0].rate)
     if not ranking.pairs:
@@ -81,14 +77,12 @@ def _best(ranking: Ranking) -> str:
     return f"{who} the lowest {name} {place}, {rate}."
 
 
-def _summary(ranking: Ranking) -> str:
-    own = [pair for pair in ranking.pairs if pair.a == ranking.systems[0].name]
-    if not all(pair.difference for pair in own) or not own:
-        return _best(ranking)
-    if own[0].verdict == "too few":
-        verdict = "There is too little data to say whether that lead is real."
-    elif close := [pair.b for pair in own if pair.verdict == "unclear"]:
-        verdict = f"Its lead over {', '.join(close)} could be chance."
-    else:
-        verdict = f"Its lead over {own[0].b if len(own) == 1 else 'every other system'} is real."
-    return f"{_best(ranking)} {verdict}"
+def _lead(standings: Standings) -> str:
+    _, *others = (one.name for one in standings.ranking.systems)
+    everyone = "every other ranked system" if standings.unranked else "every other system"
+    return {
+        "none": "",
+        "too few": " There is too little data to say whether that lead is real.",
+        "unclear": f" Its lead over {some(standings.lead.close, 10)} could be chance.",
+        "real": f" Its lead over {others[0] if len(others) == 1 else everyone} is real.",
+    }[standings.lead.verdict]

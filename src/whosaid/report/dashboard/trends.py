@@ -1,140 +1,128 @@
-"""What changed since each system's last score, and its line over the runs."""
+"""What changed: the trends as charts and tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from whosaid.report.dashboard.chart import Chart, Point, lay_out
-from whosaid.report.figures import change, count
-from whosaid.results.comparison import Pair, compare
-from whosaid.results.gate import Limits
-from whosaid.results.history import History, differences
-from whosaid.results.schema import Row
+from whosaid.report.dashboard import chart
+from whosaid.report.figures import by_cause, count, figure, run_name
+from whosaid.report.table import Table
+from whosaid.results.history import History
+from whosaid.results.trends import Line, Point, Trend
+from whosaid.results.verdict import Verdict
 
-MOST_POINTS = 50_000
-"""Over all charts. A longer history is drawn from its newest runs."""
 COLOURS = 6
 """As many as the style sheet has."""
+MOST_LINES = 16
+"""With more, their numbers would not fit beside the chart."""
 
-_VERDICTS = {"better": "really better", "worse": "really worse", "unclear": "could be chance"}
 
-
-class Change(NamedTuple):
+class Entry(NamedTuple):
     system: str
-    rate: float | None
-    previous: float | None
-    """None unless the last score is comparable."""
+    colour: int
+    """A system has the same one on every corpus."""
+    before: float | None
+    now: float | None
+    increase: float | None
+    fails: bool
     notes: list[str]
-    verdict: str = ""
 
 
-class Trend(NamedTuple):
-    corpus: str
-    metric: str
-    changes: list[Change]
-    colours: list[int]
-    """Of the changes' lines. A system has the same one on every corpus."""
-    chart: Chart | None
-    runs: int
-    breaks: list[tuple[Row, str]]
-    """The first score after each break, and what differs."""
+class Panel(NamedTuple):
+    trend: Trend
+    entries: list[Entry]
+    chart: chart.Chart | None
+    notes: list[str]
+    points: Table
 
 
-def trends(history: History, run_id: str) -> list[Trend]:
-    if len(history.runs) < 2:
-        return []
-    latest = history.runs[run_id]
-    ids = list(history.runs)[-max(2, MOST_POINTS // len(latest)) :]
-    tested = {
-        (ranking.corpus, pair.a, pair.b): pair
-        for ranking in compare(history, runs=ids[-2:]).rankings
-        for pair in ranking.pairs
-    }
-    panels: dict[tuple[str, str], list[Row]] = {}
-    for key, row in latest.items():
-        # A system that failed tonight keeps its line, under the metric that it last had.
-        past = (history.runs[id].get(key, {}).get("headline") for id in reversed(ids))
-        if metric := next(filter(None, past), None):
-            panels.setdefault((row["corpus"], metric), []).append(row)
+def panels(history: History, trends: list[Trend], verdict: Verdict) -> list[Panel]:
+    tags = history.tags(list(dict.fromkeys(id for trend in trends for id in trend.runs)))
+    names = {id: run_name(id, own) for id, own in tags.items()}
+    systems, failing = sorted({name for _, name in history.runs[verdict.run_id]}), verdict.failing
 
-    found = []
-    for (corpus, metric), rows in panels.items():
-        rows.sort(key=lambda row: (row[metric] is None, row[metric]))
-        lines = [_scores(history, ids, row, metric) for row in rows]
-        tests = [
-            tested.get((corpus, f"{row['system']}@{run_id}", f"{row['system']}@{ids[-2]}"))
-            for row in rows
-        ]
-        changes = [_change(*own, metric, ids[-2]) for own in zip(rows, lines, tests, strict=True)]
-        found.append(_trend(history, ids, corpus, metric, changes, lines))
-    return found
+    def entry(line: Line, metric: str) -> Entry:
+        corpus, system = line.score["corpus"], line.score["system"]
+        figures: tuple[float | None, float | None, float | None] = None, line.score[metric], None
+        if line.change:
+            figures = line.change.before, line.change.after, line.change.increase
+        elif line.last and line.score[metric] is None:
+            figures = line.last[metric], None, None
+        colour, notes = systems.index(system) % COLOURS, list(_notes(line, metric, names))
+        return Entry(system, colour, *figures, (corpus, system) in failing, notes)
 
-
-def _scores(history: History, ids: Sequence[str], row: Row, metric: str) -> list[Row]:
-    rows = (history.runs[id].get((row["corpus"], row["system"])) for id in ids)
-    return [one for one in rows if one and one[metric] is not None]
-
-
-def _change(row: Row, line: Sequence[Row], test: Pair | None, metric: str, before: str) -> Change:
-    last = next((one for one in reversed(line) if one is not row), None)
-    if row[metric] is None:
-        return Change(row["system"], None, last[metric] if last else None, ["no score in this run"])
-    if last is None:
-        return Change(row["system"], row[metric], None, ["first score"])
-    if differences(last, row, metric):
-        return Change(row["system"], row[metric], None, ["not comparable with its last score"])
-    notes = [] if last["run_id"] == before else [f"against {last['run_at']:%Y-%m-%d}"]
-    verdict = ""
-    if last["hypothesis_digest"] == row["hypothesis_digest"]:
-        notes.append("same hypothesis")
-    elif last["missing_sessions"] or row["missing_sessions"]:
-        now = count(row["missing_sessions"], "session")
-        notes.append(f"{now} missing now, {last['missing_sessions']} before")
-    elif test and test.verdict in _VERDICTS:
-        verdict = test.verdict
-        notes.append(_VERDICTS[verdict])
-    # The last score alone would hide a slow drift, or a regression of some runs ago.
-    alike = [
-        one
-        for one in reversed(line)
-        if not (one["missing_sessions"] or differences(one, row, metric))
+    return [
+        Panel(
+            trend,
+            [entry(line, trend.metric) for line in trend.lines],
+            _chart(history, trend, names),
+            list(_about(trend, names)),
+            _points(history, trend, names),
+        )
+        for trend in trends
     ]
-    best = min(alike, key=lambda one: one[metric], default=last)
-    rise = row[metric] - best[metric]
-    if best is not last and not row["missing_sessions"] and rise > Limits.max_increase + 1e-12:
-        notes.append(f"{change(metric, rise)} since its best, on {best['run_at']:%Y-%m-%d}")
-    return Change(row["system"], row[metric], last[metric], notes, verdict)
 
 
-def _trend(
-    history: History,
-    ids: Sequence[str],
-    corpus: str,
-    metric: str,
-    changes: list[Change],
-    lines: Sequence[Sequence[Row]],
-) -> Trend:
-    used = {row["run_id"] for line in lines for row in line}
-    shown = ids[next((at for at, id in enumerate(ids) if id in used), len(ids)) :]
-    place = {id: at for at, id in enumerate(shown)}
-    breaks = {
-        place[new["run_id"]]: (new, " and ".join(found))
-        for line in lines
-        for old, new in pairwise(line)
-        if (found := differences(old, new, metric))
-    }
+def _notes(line: Line, metric: str, names: Mapping[str, str]) -> Iterator[str]:
+    score, last, change = line.score, line.last, line.change
+    if score[metric] is None:
+        yield "no score in this run"
+    elif last is None:
+        yield "first score"
+    elif change is None:
+        yield "not comparable with its last score"
+    else:
+        if last["hypothesis_digest"] == score["hypothesis_digest"]:
+            yield "same hypothesis"
+        elif any(change.causes.values()):
+            yield by_cause(metric, change.causes)
+        if change.sessions != score["sessions"]:
+            yield f"on the {count(change.sessions, 'unchanged session')} that both runs have"
+    if last:
+        yield f"before: {names[last['run_id']]}"
 
-    def points(line: Sequence[Row]) -> Iterator[Point]:
-        for old, row in pairwise([None, *line]):
-            assert row is not None
-            at = place[row["run_id"]]
-            joined = old and place[old["run_id"]] == at - 1 and not differences(old, row, metric)
-            yield Point(at, 100 * row[metric], bool(joined), bool(row["missing_sessions"]))
 
-    times = [history.stamp(id)["run_at"] for id in shown]
-    systems = sorted({system for _, system in history.runs[ids[-1]]})
-    colours = [systems.index(one.system) % COLOURS for one in changes]
-    drawn = [list(points(line)) for line in lines]
-    chart = lay_out(drawn, times, breaks) if len(shown) > 1 else None
-    broken = [breaks[at] for at in sorted(breaks)]
-    return Trend(corpus, metric, changes, colours, chart, len(shown), broken)
+def _about(trend: Trend, names: Mapping[str, str]) -> Iterator[str]:
+    points = [point for line in trend.lines for point in line.points]
+    breaks = {one.score["run_id"]: one for one in points if one.differs}
+    for id in [id for id in trend.runs if id in breaks][-5:]:
+        when = f"{breaks[id].score['run_at']:%Y-%m-%d %H:%M}"
+        yield f"Changed on {when}, in the run {names[id]}: {breaks[id].differs}."
+    if fewer := [one.sessions for one in points if one.sessions < one.score["sessions"]]:
+        kept = count(min(fewer), "session")
+        yield f"The reference has changed, so lines are drawn on the {kept} that did not."
+    if len(trend.lines) > MOST_LINES:
+        yield f"The chart shows the best {MOST_LINES} systems."
+
+
+def _chart(history: History, trend: Trend, names: Mapping[str, str]) -> chart.Chart | None:
+    place = {id: at for at, id in enumerate(trend.runs)}
+
+    def drawn(old: Point | None, point: Point) -> chart.Point:
+        id, system = point.score["run_id"], point.score["system"]
+        joined = bool(old and place[old.score["run_id"]] == place[id] - 1 and not point.differs)
+        label = f"{system}: {figure(trend.metric, point.rate)} in the run {names[id]}"
+        incomplete = bool(point.score["missing_sessions"])
+        return chart.Point(place[id], 100 * point.rate, joined, incomplete, label)
+
+    if len(trend.runs) < 2:
+        return None
+    shown = [line.points for line in trend.lines[:MOST_LINES]]
+    lines = [[drawn(old, new) for old, new in pairwise([None, *own]) if new] for own in shown]
+    breaks = {place[one.score["run_id"]] for own in shown for one in own if one.differs}
+    runs = [(history.stamp(id)["run_at"], names[id]) for id in trend.runs]
+    return chart.lay_out(lines, runs, sorted(breaks))
+
+
+def _points(history: History, trend: Trend, names: Mapping[str, str]) -> Table:
+    rates = [{one.score["run_id"]: one.rate for one in line.points} for line in trend.lines]
+    rows = [
+        [
+            names[id],
+            f"{history.stamp(id)['run_at']:%Y-%m-%d %H:%M:%S}",
+            *(figure(trend.metric, own.get(id)) for own in rates),
+        ]
+        for id in reversed(trend.runs)
+    ]
+    systems = [line.score["system"] for line in trend.lines]
+    return Table("The newest first", ["run", "started, UTC", *systems], rows)

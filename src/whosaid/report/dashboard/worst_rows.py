@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from whosaid.metrics import RATES
 from whosaid.report.dashboard import commands
 from whosaid.report.escapes import printable
-from whosaid.report.figures import figure, title
+from whosaid.report.figures import count, figure, title
 from whosaid.results.history import History, Key
 from whosaid.results.schema import Row
 
@@ -30,8 +30,8 @@ def worst_rows(history: History, run: Row) -> dict[str, Any]:
         relations.setdefault(_speaker_key(row), {})[row["relation"]] = None
 
     def session(row: Row, metric: str) -> Row:
-        count = f"{row['hyp_speakers']} speakers for {row['ref_speakers']}"
-        note = "missing" if row["missing"] else count * (row["hyp_speakers"] != row["ref_speakers"])
+        given = f"{count(row['hyp_speakers'], 'speaker')} for {row['ref_speakers']}"
+        note = "missing" if row["missing"] else given * (row["hyp_speakers"] != row["ref_speakers"])
         return _entry(row, metric) | {"note": note}
 
     def speaker(row: Row, metric: str) -> Row:
