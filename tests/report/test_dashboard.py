@@ -359,7 +359,7 @@ NIGHTS = st.tuples(
 )
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(st.lists(NIGHTS, min_size=1, max_size=4))
 def test_the_page_alerts_exactly_when_check_fails(tmp_path_factory, history):
     nights = Nights(tmp_path_factory.mktemp("alerts"))

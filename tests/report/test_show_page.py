@@ -49,7 +49,7 @@ def view():
 
 
 def wait_until_on_screen(frame, selector):
-    for _ in range(100):
+    for _ in range(20):
         if frame.locator(selector).first.evaluate(
             """async (element) => {
                 for (let frames = 0; frames < 6; frames++) await new Promise(requestAnimationFrame);

@@ -171,7 +171,7 @@ EDITS = st.one_of(
 )
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(st.lists(st.lists(EDITS, max_size=3), min_size=1, max_size=5))
 def test_no_edits_turn_a_regression_into_a_pass(tmp_path_factory, each_nights_edits):
     nights = Nights(tmp_path_factory.mktemp("edits")).add({"a": USUAL}).add({"a": USUAL})

@@ -5,21 +5,33 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 const isShown = (element) => element.checkVisibility();
 const menuHeight = () => one("nav").offsetHeight;
 
-// Keeping the reader's place
+// Keeping the reader's place. Passages get their true height only once they are near the screen,
+// and not every browser makes up for that, so the page holds one element still by itself.
 
-let aims = 0;
+let held, heldAt, scrolledTo;
 
-// Passages get their true height only once they are on the screen, so aim more than once.
-function hold(element, top) {
-  const own = ++aims;
-  const aim = (times) => {
-    if (own !== aims || !element.isConnected) return;
-    scrollBy(0, element.getBoundingClientRect().top - top());
-    if (times) requestAnimationFrame(() => aim(times - 1));
-  };
-  aim(8);
+function restore() {
+  if (held?.isConnected && isShown(held)) scrollBy(0, held.getBoundingClientRect().top - heldAt);
+  scrolledTo = scrollY;
 }
-for (const type of ["wheel", "touchmove", "keydown"]) addEventListener(type, () => aims++);
+const resizes = new ResizeObserver(restore);
+
+function hold(element, top) {
+  [held, heldAt] = [element, top];
+  restore();
+}
+
+function watchPassages() {
+  resizes.disconnect();
+  for (const passage of all("section")) resizes.observe(passage);
+}
+
+addEventListener("scroll", () => {
+  if (scrollY === scrolledTo) return;
+  const above = (passage) => isShown(passage) && passage.offsetTop < scrollY + innerHeight / 2;
+  held = all("section").findLast(above);
+  [heldAt, scrolledTo] = [held?.getBoundingClientRect().top, scrollY];
+});
 
 function isOnScreen(element) {
   const { top, bottom } = element.getBoundingClientRect();
@@ -45,13 +57,15 @@ function applyInPlace() {
   const tops = new Map(turns.map((turn) => [turn, turn.getBoundingClientRect().top]));
   const isReading = one("main").getBoundingClientRect().top < menuHeight() + 16;
   applyControls();
-  if (!isReading || !turns.length) return;
   const left = turns.filter(isShown);
-  const whole = left.filter((turn) => tops.get(turn) >= menuHeight());
   const turn =
+    left.find((turn) => turn === held) ??
     left.find((turn) => turn.matches(".chosen :not(.plain)")) ??
-    whole[0] ?? left[0] ?? nearestShown(turns[0]);
-  if (turn) hold(turn, () => tops.get(turn) ?? menuHeight() + 8);
+    left.find((turn) => tops.get(turn) >= menuHeight()) ??
+    left[0] ??
+    (isReading && turns.length && nearestShown(turns[0]));
+  if (turn && (isReading || turn === held)) hold(turn, tops.get(turn) ?? menuHeight() + 8);
+  else held = undefined;
 }
 
 // Addresses: "#p12" is a passage. In a corpus's page, "#ID/" is a session and "#ID/p12" its passage.
@@ -69,6 +83,7 @@ function openSession(name) {
   if (choices && one("main")) [one("#only").checked, one("#side").value] = choices;
   document.title = one("h1").textContent;
   applyControls();
+  watchPassages();
   scrollTo(0, 0);
   const heading = Object.assign(one("h1"), { tabIndex: -1 });
   heading.focus({ preventScroll: true });
@@ -86,7 +101,7 @@ function visit(address, { reveal }) {
   }
   passage.classList.add("chosen");
   const shown = nearestShown(passage);
-  if (shown) hold(shown, () => menuHeight() + 8);
+  if (shown) hold(shown, menuHeight() + 8);
 }
 
 function follow(link) {
@@ -102,6 +117,7 @@ addEventListener("popstate", arrive);
 addEventListener("pageshow", () => setTimeout(applyControls));
 addEventListener("load", () => setTimeout(() => location.hash && arrive()));
 applyControls();
+watchPassages();
 openSession(location.hash.slice(1, location.hash.lastIndexOf("/") + 1));
 
 // The menu marks the place that is being read, and names its session.
@@ -168,7 +184,6 @@ view.addEventListener("click", (event) => {
     const at = worst.findIndex(({ hash }) => hash === `#${opened}${one(".chosen")?.id}`);
     follow(worst[(at + 1) % worst.length]);
   } else if (control?.id === "top") {
-    aims++;
     scrollTo(0, 0);
   } else if (control?.matches(".play")) {
     play(Number(control.dataset.at));
