@@ -107,13 +107,14 @@ def test_a_damaged_acceptance_is_named(nights, cli):
 
 @pytest.mark.parametrize("label", ["A", None])
 def test_losing_the_speakers_fails_although_the_headline_changes(nights, label):
-    broken = [row | {"speaker": label} for row in segments(USUAL)]
+    broken = [row | {"speaker": label} for row in segments([12] * 4)]
     nights.add({"a": USUAL})
     for night in ("n2", "n3"):
         nights.add({"a": broken})
         assert History.read(nights.url).stamp(night)["headline"] == "wer"
         assert failures(nights) >= {("cpwer", "a"), ("no_figure", "a")}
-    assert failures(nights.add({"a": USUAL})) == set()
+    assert failures(nights.add({"a": [5] * 4})) == set()
+    assert failures(nights.add({"a": USUAL})) == {("cpwer", "a")}
 
 
 def test_an_added_session_without_speakers_hides_no_miscount(nights):

@@ -71,7 +71,8 @@ def check(
         elif not (is_first or watch(key).passed or key in pinned):
             found.append(note(row, "first_score", "has no earlier score to compare with"))
         found += _unchanged(row, past.get(key, []))
-    for key, row in (pinned if baseline else {k: rows[-1] for k, rows in past.items()}).items():
+    expected = {key: rows[-1] for key, rows in past.items() if not baseline or key in accepted}
+    for key, row in (expected | pinned).items():
         if key not in current:
             # --since forgets every system's history, so it must go no further than it has to.
             after = (

@@ -70,9 +70,10 @@ def _line(history: History, score: Row, scores: Sequence[Row], metric: str) -> L
     if last and score[metric] is not None and not other_settings(last, score, metric):
         change = changes.change(history, [last], score, metric, by_cause=True)
     points = [
-        _point(history, row, metric, kept, differs * (row is stretch[0]))
+        point
         for stretch, kept, differs in reversed(list(_stretches(history, scores, metric)))
         for row in stretch
+        if (point := _point(history, row, metric, kept, differs * (row is stretch[0])))
     ]
     return Line(score, points, last, change)
 
@@ -97,8 +98,11 @@ def _stretches(
         yield stretch[::-1], kept, ""
 
 
-def _point(history: History, score: Row, metric: str, kept: set[str] | None, differs: str) -> Point:
+def _point(
+    history: History, score: Row, metric: str, kept: set[str] | None, differs: str
+) -> Point | None:
     if kept is None or len(kept) == score["sessions"]:
         return Point(score, score[metric], score["sessions"], differs)
     rows = history.sessions_of(score, metric)
-    return Point(score, pool([rows[id] for id in kept]).get(metric, 0.0), len(kept), differs)
+    rate = pool([rows[id] for id in kept]).get(metric)
+    return None if rate is None else Point(score, rate, len(kept), differs)

@@ -37,7 +37,8 @@ class Watch:
                 self._failing.pop(name, None)
             else:
                 self._failing.setdefault(name, score["run_id"])
-        if not self._failing and all(one.severity == "note" for one in findings):
+        if all(map(_passes, held.values())) and all(one.severity == "note" for one in findings):
+            self._failing.clear()
             self._keep(score)
 
     def judge(self, score: Row) -> list[Measure | Finding]:
@@ -62,7 +63,7 @@ class Watch:
     def _judge(self, score: Row) -> tuple[dict[str, Held], list[Finding]]:
         wanted = self.metric or score["headline"]
         findings = []
-        if not _has(score, wanted):
+        if score.get(wanted) is None:
             findings.append(failure(score, "no_figure", f"has no {wanted} in this run"))
         if not self.passed:
             if self.pinned:
@@ -122,9 +123,9 @@ class Watch:
             why = f"the run {last['run_id']} differs in {' and '.join(unlike)}"
             return _not_comparable(score, why)
 
-        of_speakers = name == SPEAKERS != self.metric
+        of_speakers = name == SPEAKERS
         given = self.limits.max_speaker_increase if of_speakers else self.limits.max_increase
-        usual = MAX_SPEAKER_INCREASE if name == SPEAKERS else MAX_INCREASE
+        usual = MAX_SPEAKER_INCREASE if of_speakers else MAX_INCREASE
         limit = usual if given is None else given
         if self.pinned:
             strict = baseline.against([self.pinned], score, limit)
@@ -169,7 +170,7 @@ class Watch:
 
 def _has(score: Row, metric: str) -> bool:
     # One session without speakers voids the corpus's speaker count error, but not the others'.
-    return metric == SPEAKERS or score.get(metric) is not None
+    return score.get(metric) is not None or (metric == SPEAKERS and score["ref_speakers"] > 0)
 
 
 def _passes(held: Held) -> bool:
