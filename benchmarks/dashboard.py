@@ -21,7 +21,7 @@ from whosaid import History, accept
 from whosaid.results import store
 from whosaid.results.pooling import pool, with_rates
 from whosaid.results.run import Run
-from whosaid.results.schema import Block, Row
+from whosaid.results.schema import TABLES, Block, Row
 from whosaid.settings import Settings
 
 SPEAKERS = 4
@@ -61,7 +61,11 @@ def score(night: int, corpus: str, system: int, settings: Settings) -> list[Bloc
     about = {"status": "ok", "headline": "cpwer", "hypothesis_digest": f"{night:016x}"}
     about |= {"reference_path": f"{corpus}.jsonl", "hypothesis_path": f"{system}/{corpus}.json"}
     rows = {"corpora": [key | about | pool(sessions)], "sessions": sessions, "speakers": speakers}
-    return [Block(table, row) for table in rows for row in rows[table]]
+    return [
+        Block(table, {name: row[name] for name in row.keys() & TABLES[table].keys()})
+        for table in rows
+        for row in rows[table]
+    ]
 
 
 def write_history(output: str, nights: int, systems: int) -> None:

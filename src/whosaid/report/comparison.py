@@ -72,7 +72,7 @@ def too_few(ranking: Ranking) -> str | None:
 
 
 def _like_best(ranking: Ranking) -> list[str]:
-    best, *close = ranking.like_best or ()
+    best, *close = ranking.like_best or []
     worse = len(ranking.systems) - len(close) - 1
     found = [f"cannot be told from {best}: {', '.join(close) or 'none'}"]
     found += [f"worse than {best}: the other {count(worse, 'system')}"] * bool(worse)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from whosaid.metrics import RATES
-from whosaid.results.causes import change_by_cause, causes_in
+from whosaid.results.causes import causes_in, change_by_cause
 from whosaid.results.history import History
 from whosaid.results.schema import Row
 

@@ -64,7 +64,7 @@ class Ranking:
     differing: tuple[str, ...] = ()
     """Of a mean across corpora, the settings that are not the same for all of them."""
     like_best: list[str] | None = None
-    """Of many systems, the best and those that cannot be told from it; None if all pairs are given."""
+    """Of many systems, the best and those that cannot be told from it. Otherwise None."""
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
 from datetime import UTC, datetime, timedelta
+from functools import cached_property, lru_cache
 
 import pyarrow as pa
 

@@ -109,7 +109,9 @@ def against_first(systems: Sequence[Samples], seed: int = 0) -> list[float]:
 
     def scaled(first: int) -> Floats:
         noise = np.linalg.norm(shares[:, first + 1 :] - shares[:, [first]], axis=0)
-        return np.abs(sums[first + 1 :] - sums[first]) / np.maximum(noise, 1e-12)[:, None]
+        widths: Floats = np.abs(sums[first + 1 :] - sums[first])
+        widths /= np.maximum(noise, 1e-12)[:, None]
+        return widths
 
     widest = np.max([scaled(first).max(axis=0) for first in range(len(systems) - 1)], axis=0)
     return [float(np.mean(widest >= gap - 1e-9)) for gap in scaled(0)[:, 0]]

@@ -78,7 +78,7 @@ def costs(comparison: Comparison) -> tuple[Costs, Costs]:
 
 
 def _exchanged(side: Streams, counted: Mask, shown: Mask) -> Ints:
-    """For each word, whose errors it takes. The two masks differ only among a speaker's equal words."""
+    """For each word, whose errors it takes. The masks differ only among a speaker's equal words."""
     one, other = (
         at[np.lexsort((side.words[at], side.word_speaker[at]))]
         for at in (np.flatnonzero(counted & ~shown), np.flatnonzero(shown & ~counted))

@@ -70,6 +70,7 @@ function applyInPlace() {
 
 // Addresses: "#p12" is a passage. In a corpus's page, "#ID/" is a session and "#ID/p12" its passage.
 
+const hasAddress = location.protocol !== "about:"; // A notebook's frame has none.
 const view = one("#view");
 const overview = [...view.childNodes];
 let opened = "";
@@ -94,6 +95,8 @@ function visit(address, { reveal }) {
   openSession(address.slice(0, cut));
   one(".chosen")?.classList.remove("chosen");
   const passage = all("section").find(({ id }) => id === address.slice(cut));
+  // A passage's address says where to go better than the offset that the browser has saved.
+  if (hasAddress) history.scrollRestoration = passage ? "manual" : "auto";
   if (!passage) return;
   if (reveal && !isShown(passage)) {
     one("#only").checked = false;
@@ -106,8 +109,7 @@ function visit(address, { reveal }) {
 
 function follow(link) {
   const address = link.getAttribute("href");
-  // A notebook's frame has no address of its own.
-  if (location.protocol !== "about:" && address !== location.hash) history.pushState(null, "", address);
+  if (hasAddress && address !== location.hash) history.pushState(null, "", address);
   visit(address.slice(1), { reveal: false });
 }
 
