@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from datetime import UTC, datetime, timedelta
 from itertools import chain
 from pathlib import Path
@@ -25,10 +26,10 @@ from whosaid.results.schema import TABLES, Block, Row
 from whosaid.settings import Settings
 
 SPEAKERS = 4
-HISTORIES = {"year": (365, 10), "50-systems": (2, 50), "200-systems": (2, 200)}
-"""Nights and systems."""
+HISTORIES = {"year": (365, 10, 5), "50-systems": (2, 50, 5), "200-systems": (2, 200, 10)}
+"""Nights, systems, and the seconds that a command may take."""
 SESSIONS = {"meetings": 16, "calls": 100, "dinners": 10}
-MOST_SECONDS, MOST_PAGE, MOST_MEMORY = 10, 5e6, 1e9
+MOST_PAGE, MOST_MEMORY = 5e6, 1e9
 
 
 def score(night: int, corpus: str, system: int, settings: Settings) -> list[Block]:
@@ -79,7 +80,7 @@ def write_history(output: str, nights: int, systems: int) -> None:
             accept(History.read(output), None)
 
 
-def timed(*arguments: object) -> bool:
+def timed(most_seconds: float, *arguments: object) -> bool:
     """Print a command's cost, and return whether it is within the bounds."""
     command = [sys.executable, "-m", "whosaid", *map(str, arguments)]
     start = time.perf_counter()
@@ -88,18 +89,23 @@ def timed(*arguments: object) -> bool:
     memory = used.ru_maxrss * 1024
     print(f"  {arguments[0]}: {seconds:.2f} s ({cpu:.2f} s of CPU), {memory / 1e6:.0f} MB")
     finished = status == 0 or arguments[0] == "check"  # A night may fail by chance.
-    return finished and seconds < MOST_SECONDS and memory < MOST_MEMORY
+    return finished and seconds < most_seconds and memory < MOST_MEMORY
 
 
 def main(folder: Path) -> int:
     within = []
-    for name, size in HISTORIES.items():
+    for name, (nights, systems, seconds) in HISTORIES.items():
         results, page = folder / name, folder / f"{name}.html"
         if not results.exists():
-            write_history(str(results), *size)
+            # Apart, since a command's peak memory starts from that of this process.
+            with ProcessPoolExecutor(1) as apart:
+                apart.submit(write_history, str(results), nights, systems).result()
         print(name)
-        within += [timed("check", results), timed("compare", results)]
-        within += [timed("report", results, "--output", page), page.stat().st_size < MOST_PAGE]
+        within += [timed(seconds, "check", results), timed(seconds, "compare", results)]
+        within += [
+            timed(seconds, "report", results, "--output", page),
+            page.stat().st_size < MOST_PAGE,
+        ]
         print(f"  the page: {page.stat().st_size / 1e6:.2f} MB")
     return int(not all(within))
 
