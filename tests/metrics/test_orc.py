@@ -6,6 +6,7 @@ from decimal import Decimal
 from itertools import product
 
 import pytest
+from histories import Nights
 from rapidfuzz.distance import Levenshtein
 from transcripts import evaluate, figures, random_rows, row, streams, write
 
@@ -169,7 +170,8 @@ def test_under_any_limit_the_exact_count_lies_between_the_bound_and_the_figure(m
 
 
 def test_a_figure_without_proof_says_so(cli, tmp_path, monkeypatch):
-    reference = write(tmp_path / "ref.json", [row("A", "a b", 0, 1), row("B", "c d", 1, 2)])
+    turns = [row("A", "a b", 0, 1), row("B", "c d", 1, 2)]
+    reference = write(tmp_path / "ref.json", turns)
     said = [row("x", "a b", 0, 1), row("x", "c d", 1, 2)]
     hypothesis = write(tmp_path / "hyp.json", said)
     arguments = reference, hypothesis, "--metrics=cpwer,dicpwer", "--normalizer=none"
@@ -181,6 +183,12 @@ def test_a_figure_without_proof_says_so(cli, tmp_path, monkeypatch):
     assert "DI-cpWER not proved: at least 0.00%" in done.out
     assert "would give a cpWER of at most 100.00%" in done.out
     assert "the exact count may be as low as 0" in done.err
+    night = Nights(tmp_path).add(
+        {"a": said}, references={"calls": turns}, protocol="notsofar", metrics="dicpwer"
+    )
+    compared = cli("compare", night.url).out
+    assert "not proved, so the exact rate may be lower: a" in compared
+    assert "pooled (the challenge takes their mean)" in compared
 
 
 def test_the_ranking_says_when_overlap_has_inflated_wer(cli, tmp_path):

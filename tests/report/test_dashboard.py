@@ -198,6 +198,14 @@ def test_missing_sessions_are_a_cause_of_their_own(nights, view, metric, parts):
     assert cells(page, ".split") == [["a", *parts, "25.00%", ""]]
 
 
+def test_the_ranking_says_what_the_best_labels_would_give(nights, view):
+    said = [{"session_id": "s", "speaker": who, "words": "w " + who} for who in "AB"]
+    merged = [one | {"speaker": "x"} for one in said]
+    night = nights.add({"a": merged}, references={"calls": said}, metrics="cpwer,dicpwer")
+    shown = view(night.url).locator(".ranking .name").first.text_content()
+    assert "the best labels would give a cpWER of 0.00%, not 100.00%" in shown
+
+
 def test_a_rows_command_names_its_system(nights, view):
     page = view(nights.add({"acme": GOOD}).url)
     page.click("#rows td button")

@@ -9,7 +9,7 @@ from whosaid.model.problems import InputError
 from whosaid.results import statistics
 from whosaid.results.entries import Entry, Field, choose, line_up
 from whosaid.results.history import History, rate_name
-from whosaid.results.pooling import means
+from whosaid.results.pooling import means, official, unproved
 
 MOST_FOR_PAIRS = 12
 """With more systems, each is tested against the best alone."""
@@ -26,6 +26,8 @@ class Standing:
     high: float | None
     missing_sessions: int
     """Those that count as deleted in this rate."""
+    proved: bool = True
+    """False if the rate is the best that a search found, and the exact one may be lower."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,8 @@ class Ranking:
     """Of a mean across corpora, the settings that are not the same for all of them."""
     like_best: list[str] | None = None
     """Of many systems, the best and those that cannot be told from it. Otherwise None."""
+    unofficial: bool = False
+    """Whether the protocol takes the mean over sessions, where these rates pool them."""
 
 
 @dataclass(frozen=True)
@@ -169,7 +173,8 @@ def _rank(fields: Sequence[Field], names: Sequence[str], seed: int) -> Ranking:
         low, high = statistics.interval(samples[name])
         missing = sum(f.entries[name].row["missing_sessions"] for f in fields if not f.left_out)
         system, run_id = rows[name]["system"], rows[name]["run_id"]
-        return Standing(rank, name, system, run_id, rates[name], low, high, missing)
+        proved = not any(f.metric in unproved(f.entries[name].row) for f in fields)
+        return Standing(rank, name, system, run_id, rates[name], low, high, missing, proved)
 
     # Across runs the question is what changed; testing every other pair would only cost power.
     reruns = [(b, a) for a, b in combinations(names, 2) if rows[a]["system"] == rows[b]["system"]]
@@ -195,6 +200,9 @@ def _rank(fields: Sequence[Field], names: Sequence[str], seed: int) -> Ranking:
         systems=list(map(standing, order)),
         pairs=tested,
         like_best=[order[0], *(p.b for p in tested if p.verdict != "better")] if many else None,
+        unofficial=any(
+            official(f.metric, f.entries[names[0]].row.get("protocol")) != f.metric for f in fields
+        ),
     )
 
 

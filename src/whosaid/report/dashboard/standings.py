@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whosaid.model.problems import some
 from whosaid.report.figures import figure, title
-from whosaid.report.ranking import cautions
+from whosaid.report.ranking import cautions, with_best_labels
 from whosaid.results.comparison import Pair, Ranking, Standing, Unranked
 from whosaid.results.schema import Row
 from whosaid.results.standings import Standings
@@ -19,6 +19,7 @@ class Line(NamedTuple):
     has_outage: bool
     """Whether one of those two lacks sessions."""
     cautions: list[str]
+    best_labels: list[str]
 
 
 class Board(NamedTuple):
@@ -44,7 +45,8 @@ def board(standings: Standings, scores: Sequence[Row]) -> Board:
         ]
         a, b = (one, following or one) if ranking.like_best is None else (ranking.systems[0], one)
         has_outage = bool(a.missing_sessions or b.missing_sessions)
-        lines.append(Line(one, pairs.get((a.name, b.name)), has_outage, found))
+        best = [line for row in own if ranking.corpus for line in with_best_labels(row)]
+        lines.append(Line(one, pairs.get((a.name, b.name)), has_outage, found, best))
     worst = ranking.systems[-1].rate
     # One very wide interval must not flatten every bar.
     top = min(max(one.high or one.rate for one in ranking.systems), 1.6 * worst) or 1.0
