@@ -70,14 +70,13 @@ def gather(matched: Matched) -> Transcripts:
     if batch.failed:
         return _transcripts(batch, [[] for _ in scored])
     needs_speech = any(METRICS[name].speech for name in batch.metrics)
+    has_choices = batch.side.is_reference and any(map(attrgetter("choices"), whole.segments))
     gathered = replace(
         _transcripts(batch, scored) if batch.side.uem or batch.ignored else whole,
-        batch=replace(batch, digests=list(_digests(whole))),
+        batch=replace(batch, digests=list(_digests(whole, has_choices))),
         speech=list(map(Speech.of, spoken)) if needs_speech else [],
     )
-    if batch.side.is_reference and any(map(attrgetter("choices"), gathered.segments)):
-        return replace(gathered, unsettled=gathered)
-    return gathered
+    return replace(gathered, unsettled=gathered) if has_choices else gathered
 
 
 def _transcripts(batch: Batch, sessions: Sequence[Sequence[Segment]]) -> Transcripts:
@@ -130,7 +129,7 @@ def _too_long(spoken: Transcripts) -> Iterator[Remark]:
             yield from spoken.batch.over_limits(at, words, 0)
 
 
-def _digests(spoken: Transcripts) -> Iterator[bytes]:
+def _digests(spoken: Transcripts, has_choices: bool) -> Iterator[bytes]:
     """A hash of each session as it was read. Stored results rely on it: do not change it."""
     segments, is_reference = spoken.segments, spoken.batch.side.is_reference
     speakers = _single_spaced([segment.speaker or "-" for segment in segments])
@@ -138,7 +137,6 @@ def _digests(spoken: Transcripts) -> Iterator[bytes]:
     starts = _microseconds([segment.start for segment in segments])
     ends = _microseconds([segment.end for segment in segments])
     has_word_times, no_time = any(map(attrgetter("word_times"), segments)), _microseconds([None])
-    has_choices = is_reference and any(map(attrgetter("choices"), segments))
     for at, (a, b) in enumerate(spans_of(spoken.bounds)):
         said = speakers[a:b] + texts[a:b]
         content = " ¶ ".join(said)

@@ -141,5 +141,5 @@ def _routes(sessions: Sessions) -> Routes:
     for session, held in sessions.items():
         for summary, id in held:
             own = routes.setdefault(summary.file, {})
-            own[id] = (*own.get(id, ()), session)
+            own[id] = (*own[id], session) if id in own else (session,)
     return routes

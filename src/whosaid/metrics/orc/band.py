@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from whosaid.metrics.tcpwer import Words
 from whosaid.metrics.timed_distance import envelopes
-from whosaid.model.ragged import Ints, bounds_of, sizes_of, spans_of
+from whosaid.model.ragged import Floats, Ints, bounds_of, sizes_of, spans_of
 
 Number = TypeVar("Number", np.intp, np.float64)
 
@@ -23,12 +23,20 @@ class Session(NamedTuple):
     """The bounds of the segments in `words`."""
     streams: Words
     """With a filler between each two, so that no position is both an end and a beginning."""
+    next_start: Floats
+    last_end: Floats
+    """At each word, its stream's earliest start from there on, and its latest end up to there."""
     timed: bool
 
     def mirrored(self) -> "Session":
         """The same from last word to first, so that one kernel works in both directions."""
-        words, streams = (s.take(np.arange(len(s.ids))[::-1]) for s in (self.words, self.streams))
-        return Session(words, self.segments[-1] - self.segments[::-1], streams, self.timed)
+        words, streams = (
+            Words(side.ids[::-1].copy(), -side.end[::-1], -side.start[::-1])
+            for side in (self.words, self.streams)
+        )
+        segments = self.segments[-1] - self.segments[::-1]
+        envelope = -self.last_end[::-1], -self.next_start[::-1]
+        return Session(words, segments, streams, *envelope, self.timed)
 
 
 class Band(NamedTuple):
@@ -94,7 +102,9 @@ def laid_out(
         high[:, stream] = a + stream + next_start[a:b].searchsorted(end)
     # The words before `low` are past for good, and those from `high` on are still to come.
     filled = np.insert(np.arange(bounds[-1]), bounds[1:-1], 0)
-    session = Session(words, segments, streams.take(filled), timed)
+    session = Session(
+        words, segments, streams.take(filled), next_start[filled], last_end[filled], timed
+    )
     return session, Band.of(np.minimum(low, high), high)
 
 

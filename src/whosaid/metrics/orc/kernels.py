@@ -22,11 +22,18 @@ _RIVALS = 256
 def _align(session: Session, segment: int, row: Ints, first: int, last: int) -> None:
     """`row` has the most saved up to each position. Make it so with one more segment aligned."""
     ids, starts, ends = session.streams
+    low = high = first
     for i in range(session.segments[segment], session.segments[segment + 1]):
         word, start, end = session.words.ids[i], session.words.start[i], session.words.end[i]
-        diagonal = left = row[first]
+        # Only the words from `low` to `high` can overlap this one. Those beyond catch up later.
+        while high < last and session.next_start[high] < end:
+            row[high + 1] = max(row[high + 1], row[high])
+            high += 1
+        while low < high and ends[low] <= start:
+            low += 1
+        diagonal = left = row[low]
         # Unsigned, so that numba does not check each index for a negative one.
-        for j in range(np.uint64(first), np.uint64(last)):
+        for j in range(np.uint64(low), np.uint64(high)):
             gain = 2 * UNIT if ids[j] == word else UNIT
             if session.timed:
                 gain *= (starts[j] < end) & (ends[j] > start)
@@ -34,6 +41,8 @@ def _align(session: Session, segment: int, row: Ints, first: int, last: int) -> 
             left = max(left, max(above, diagonal + gain))
             row[j + _ONE] = left
             diagonal = above
+    for j in range(high, last):
+        row[j + 1] = max(row[j + 1], row[j])
 
 
 @compiled

@@ -27,6 +27,10 @@ _WIDE = 600
 """Steps a word in one sweep. A wider band is narrowed first."""
 _LIKELY = 24 * UNIT
 """A stream is unlikely to be where it gains this much less than it can."""
+_NARROWEST = 8
+"""The states that the first search keeps."""
+_NEAR = 32
+"""Errors between a solution and its bound."""
 _FINE = 64
 """Directions are whole numbers, in parts of this."""
 
@@ -89,7 +93,7 @@ class _Solver:
         ahead, most = np.empty(band.cells, np.int32), self.most
         last_match = np.full(len(self.session.streams.ids), -1)
         find_last_matches(self.session, band, last_match)
-        descents, width = 0, 8
+        descents, width = 0, _NARROWEST
         widest = min(WIDEST, LARGEST_TABLE // max(band.low.shape))
         while self.saved < most and self.steps < allowed:
             descents = min(descents, (allowed - self.steps) // (3 * each))
@@ -97,7 +101,10 @@ class _Solver:
             self.steps += (descents * 5 // 4 + 5) * each
             if self.saved < most:
                 most = min(most, self._search(band, ahead, last_match, width, allowed))
-            descents, width = max(2 * descents, 12), min(4 * width, widest)
+            # A wider search alone often closes a small gap, and for less than the descents cost.
+            is_near = width == _NARROWEST and most - self.saved <= _NEAR
+            descents = 0 if is_near else max(2 * descents, 12)
+            width = min((16 if is_near else 4) * width, widest)
         if is_whole:
             self.most = max(most, self.saved)
 
