@@ -22,7 +22,7 @@ import whosaid
 from whosaid import text
 
 PEER_BYTES = 6 * 2**30
-PEER_SECONDS = int(os.environ.get("WHOSAID_BENCH_SECONDS", "20"))
+PEER_SECONDS = int(os.environ.get("WHOSAID_BENCH_SECONDS", "10"))
 """For one session."""
 EVERY = 1 if os.environ.get("WHOSAID_BENCH_ALL") else 5
 """MeetEval tries one NOTSOFAR-1 session in so many."""

@@ -22,6 +22,8 @@ LONG_TITLE = 150
 
 def dialogue(document: Document, lines: Sequence[Line]) -> Labelled:
     """The lines from the first turn to the last word. None at all if the text is no dialogue."""
+    if not lines:
+        return []
     doubts = Document(document.name)
     found = names.prefixes(doubts, [line.text for line in lines], [line.number for line in lines])
     counts = Counter(prefix.name for prefix in found if prefix)
