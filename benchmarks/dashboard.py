@@ -19,7 +19,7 @@ import numpy as np
 from whosaid.results import store
 from whosaid.results.pooling import pool, with_rates
 from whosaid.results.run import Run
-from whosaid.results.schema import Block, Row
+from whosaid.results.schema import TABLES, Block, Row
 from whosaid.settings import Settings
 
 NIGHTS, SYSTEMS, SPEAKERS = 365, 10, 4
@@ -49,7 +49,7 @@ def score(night: int, corpus: str, system: int, settings: Settings) -> list[Bloc
         speakers += [
             place
             | {"ref_speaker": f"P{n}", "hyp_speaker": str(n), "mapped_by": "cpwer"}
-            | counts(*own)
+            | {name: n for name, n in counts(*own).items() if name in TABLES["speakers"]}
             for n, own in enumerate(zip(said, wrong, strict=True))
         ]
     about = {"status": "ok", "headline": "cpwer", "hypothesis_digest": f"{night:016x}"}
