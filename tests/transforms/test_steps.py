@@ -2,11 +2,14 @@
 
 import json
 import re
+from dataclasses import replace
 
+import apache_beam as beam
 import pytest
 from runners.harness import SAMPLE, comparable, tables, write_job
 
 import whosaid
+from whosaid import transforms
 from whosaid.metrics import METRICS
 from whosaid.pipelines import job as jobs
 from whosaid.results import store
@@ -83,3 +86,20 @@ def test_the_documented_pipeline_of_ones_own_stores_a_run(root, tmp_path, monkey
     for table in ("corpora", "sessions"):
         columns = ["cp_errors", "tcp_errors", "ref_words"]
         assert store.read("results", table).select(columns) == expected.table(table).select(columns)
+
+
+def test_the_transforms_take_a_step_of_ones_own_between_them(tmp_path):
+    settings = whosaid.Settings.of(normalizer="none")
+    systems = {"alpha": whosaid.Source({"1": "Did IT slip"})}
+    corpus = whosaid.Corpus("calls", whosaid.Source({"A": "did it ship"}), systems)
+    lower = beam.Map(lambda one: replace(one, texts=[text.lower() for text in one.texts]))
+    with beam.Pipeline(runner="FnApiRunner") as pipeline:
+        elements = pipeline | transforms.ListInputs([corpus])
+        for name in ("ReadTranscripts", "MatchSessions", "GatherSessions", "NormalizeText"):
+            elements |= getattr(transforms, name)(settings)
+        elements |= lower
+        for name in ("ConcatenateSpeakers", "JoinWithReference", "ScoreSessions"):
+            elements |= getattr(transforms, name)(settings)
+        totals = elements | transforms.AggregatePerCorpus(settings)
+        totals | transforms.WriteResults(str(tmp_path), Run.start(), settings)
+    assert store.read(str(tmp_path), "sessions")["cp_errors"].to_pylist() == [1]
