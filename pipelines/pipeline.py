@@ -58,10 +58,10 @@ def _run_here(job: Job, run: Run, runner: Runner, processes: int | None) -> None
             totals = beam.Create([folder]) | beam.FlatMap(local.Folder.totals) | SumTotals()
         else:
             totals = beam.Create(list(bundles), reshuffle=False) | ScoreCorpora(job.settings)
-        pipeline = assemble(totals, job, run, runner.options())
+        options = runner.options()
         if scored:
-            scored.result()
-        pipeline.run().wait_until_finish()
+            scored.result()  # First, or a failure would leave the pipeline's temporary folder.
+        assemble(totals, job, run, options).run().wait_until_finish()
 
 
 def _run_elsewhere(job: Job, run: Run, runner: Runner) -> None:

@@ -161,6 +161,7 @@ def test_each_speakers_alignment_is_jiwers_own(as_rows):
     if as_rows:
         sides = [[row(*item) for item in side.items()] for side in sides]
     score = pickle.loads(pickle.dumps(whosaid.cpwer(*sides)))
+    assert score.alignments is score.alignments
     assert score.alignments == {
         "A": jiwer.process_words("did it ship", "did it really ship"),
         "B": jiwer.process_words("this morning", "this evening"),

@@ -78,3 +78,11 @@ def test_a_corpus_has_its_own_settings_and_the_mean_says_that_they_differ(cli, t
     assert all(f"signature: {r['signature']}" in done.out for r in stored.values())
     assert "(they differ in normalizer and unit)" in done.out
     assert "(they differ in normalizer and unit)" in cli("compare", tmp_path / "results").out
+
+
+def test_the_mean_names_a_corpus_that_has_another_headline(cli, tmp_path):
+    write(tmp_path / "ref.json", [row("A", "hello there", 0, 1)])
+    corpora = {"one": "", "two": "", "timed": 'metrics = ["der"]'}
+    body = "".join(f'[corpora.{k}]\nreference = "ref.json"\n{v}\n' for k, v in corpora.items())
+    done = cli("run", write(tmp_path / "job.toml", f'{body}[systems]\na = "ref.json"\n'))
+    assert "left out, as ranked by another metric: timed" in done.out

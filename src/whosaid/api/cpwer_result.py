@@ -95,7 +95,7 @@ class CpWER:
             total += difference
         return total / len(self._sessions)
 
-    @property
+    @cached_property
     def mapping(self) -> dict[Any, Any]:
         """From each reference speaker to their label; with several sessions, one for each session.
 
@@ -110,7 +110,7 @@ class CpWER:
 
         return self._by_speaker(label)
 
-    @property
+    @cached_property
     def alignments(self) -> dict[Any, Any]:
         """Laid out as `mapping`: each speaker's words against their label's, as jiwer's output.
 

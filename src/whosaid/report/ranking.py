@@ -149,4 +149,7 @@ def _means(results: Results) -> Iterator[Table]:
             for mean, rate in zip(means, rates, strict=True)
         ]
         title = mean_title(means[0].corpora, means[0].partial, means[0].differing)
-        yield Table(title, ["#", "system", METRICS[metric].title], lines)
+        corpora = dict.fromkeys(name for mean in results.means for name in mean.corpora)
+        others = [name for name in corpora if name not in means[0].corpora]
+        notes = [f"left out, as ranked by another metric: {', '.join(others)}"] if others else []
+        yield Table(title, ["#", "system", METRICS[metric].title], lines, notes)
