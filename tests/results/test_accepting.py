@@ -194,3 +194,33 @@ def test_no_edits_turn_a_regression_into_a_pass(tmp_path_factory, each_nights_ed
         assert failures(nights)
     whosaid.accept(History.read(nights.url), ["a"])
     assert not failures(nights)
+
+
+UNEVEN = [40, 2, 30, 4, 16, 3, 25, 6]
+"""From 10 errors in each session: a rise of 5.75 points that sessions alone would call noise."""
+
+
+@pytest.mark.parametrize("between", [[], [[10] * 8], [[9, *[10] * 7]]])
+def test_accepting_does_not_widen_the_limit_of_a_system_that_does_not_vary(nights, between):
+    for errors in (5, 5, 8, 9, 10):
+        nights.add({"a": [errors] * 8})
+    whosaid.accept(History.read(nights.url), ["a"])
+    for errors in (*between, UNEVEN):
+        nights.add({"a": errors})
+    measure = whosaid.check(History.read(nights.url), Limits()).measures[0]
+    assert (measure.passed, measure.limit, measure.spread) == (False, 0.005, 0)
+
+
+def test_a_system_that_starts_to_vary_is_allowed_for_once_accepted_again(nights):
+    nights.add({"a": [10] * 8}).add({"a": [10] * 8})
+    for errors in ([14, 8, 13, 9, 12, 8, 15, 9], [9, 15, 9, 14, 10, 14, 10, 13]):
+        assert failures(nights.add({"a": errors})) == {("cpwer", "a")}
+        whosaid.accept(History.read(nights.url), ["a"])
+    assert failures(nights.add({"a": [15, 10, 15, 10, 15, 10, 15, 10]})) == set()
+
+
+def test_accept_says_which_failures_it_ends_or_that_it_ends_none(nights, cli):
+    nights.add({"a": USUAL, "b": USUAL}).add({"a": [20] * 4, "b": [None, 10, 10, 10]})
+    assert "No longer fails: a on calls: cpWER rose" in cli("accept", nights.url, "a").out
+    assert "This ends no failure" in cli("accept", nights.url, "b").out
+    assert failures(nights) == {("missing_sessions", "b")}

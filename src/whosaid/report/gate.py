@@ -25,7 +25,9 @@ def advice(verdict: Verdict) -> list[str]:
 def accepted_table(accepted: Accepted) -> Table:
     heading = f"Accepted as of the run {accepted.verdict.run_id}"
     rows = [list(key) for key in accepted.keys]
-    return Table(heading, ["corpus", "system"], rows, failures(accepted.verdict))
+    ended = [f"No longer fails: {line}" for line in failures(accepted.verdict)]
+    none = "This ends no failure under the default limits, but their history starts again"
+    return Table(heading, ["corpus", "system"], rows, ended or [none])
 
 
 def tables(verdict: Verdict) -> list[Table]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -42,10 +42,22 @@ class Held(NamedTuple):
         return self.change.increase - self.limit
 
 
-class Baseline:
-    """Give it each night that passes, in order. Those may add sessions, and edit none."""
+def repeats(last: Row, night: Row) -> bool:
+    return bool(last["hypothesis_digest"] == night["hypothesis_digest"])
 
-    def __init__(self, history: History, metric: str) -> None:
+
+def does_not_vary(repeated: Sequence[bool]) -> bool:
+    """A system that mostly repeats itself word for word changes only when someone changes it."""
+    return 2 * sum(repeated) >= len(repeated) > 0
+
+
+class Baseline:
+    """Give it each night that passes, in order. Those may add sessions, and edit none.
+
+    `repeated` says that the system did not vary before these nights, and counts as one of them.
+    """
+
+    def __init__(self, history: History, metric: str, repeated: bool) -> None:
         self.history, self.metric = history, metric
         self.nights: list[Row] = []
         self.added: dict[str, list[Row]] = {}
@@ -54,7 +66,7 @@ class Baseline:
         self._levels: list[float] = []
         """Each night's figure, chained from the steps so that added sessions do not move it."""
         self._steps: deque[float] = deque(maxlen=SPREAD_NIGHTS)
-        self._repeats: deque[bool] = deque(maxlen=SPREAD_NIGHTS)
+        self._repeats: deque[bool] = deque([True] * repeated, maxlen=SPREAD_NIGHTS)
         self._by_sessions: list[float] = []
         self._compared = 0
         self._best: dict[str, tuple[tuple[float, ...], int]] = {}
@@ -123,17 +135,16 @@ class Baseline:
             yield self.nights[at : at + n], sum(self._levels[at : at + n]) / n, margin
 
     def _deviation(self, score: Row) -> float:
+        if does_not_vary(self._repeats):
+            return 0.0
         if not self._steps:
             pairs = changes.pair(self.history, self.nights[-1:], score, self.metric)
             return math.sqrt(spread.from_sessions(pairs, self.metric))
-        # A system that mostly repeats itself word for word changes only when someone changes it.
-        if 2 * sum(self._repeats) >= len(self._repeats):
-            return 0.0
         return math.sqrt(max(0, spread.combined(fmean(self._by_sessions), self._steps)))
 
     def _note_step(self, last: Row, night: Row, change: Change) -> None:
         self._steps.append(change.increase * math.sqrt(change.sessions / night["sessions"]))
-        self._repeats.append(last["hypothesis_digest"] == night["hypothesis_digest"])
+        self._repeats.append(repeats(last, night))
         if self._compared < SPREAD_SESSIONS and len(self._by_sessions) < STRETCH:
             pairs = changes.pair(self.history, [last], night, self.metric)
             self._by_sessions.append(spread.from_sessions(pairs, self.metric))

@@ -1,7 +1,7 @@
 """The regression gate: is a run worse than the nights that passed before it?
 
-Nothing is stored of earlier verdicts. Each system's nights are judged again in order, from its last
-accepted change, so the answer depends only on the results and on the limits that are given.
+Nothing is stored of earlier verdicts. Each system's nights are judged again in order, anew from
+each accepted change, so the answer depends only on the results and on the limits that are given.
 """
 
 from collections.abc import Iterator, Sequence
@@ -35,7 +35,8 @@ def check(
         raise UsageError(f"the run {run_id} came before {start}, which --since names")
     ids = ids[: ids.index(run_id) + 1]
     baseline = None if baseline is None else history.find(baseline)
-    accepted, pinned = _accepted(history, ids), history.runs[baseline] if baseline else {}
+    restarts, pinned = _accepted(history), history.runs[baseline] if baseline else {}
+    accepted = {key: at for at, id in enumerate(ids) for key in restarts.get(id, ())}
     place = {id: at for at, id in enumerate(history.runs)}
     pinned = {k: row for k, row in pinned.items() if accepted.get(k, 0) <= place[row["run_id"]]}
 
@@ -45,12 +46,17 @@ def check(
         return Watch(history, limits, metric, pinned.get(key))
 
     past: dict[Key, list[Row]] = {}
-    for at in range(place[start], place[run_id]):
-        for key, row in history.runs[ids[at]].items():
-            if at >= accepted.get(key, 0):
-                past.setdefault(key, []).append(row)
-                if key not in pinned or at > place[pinned[key]["run_id"]]:
-                    watch(key).follow(row)
+    for id in ids[place[start] :]:
+        for key in restarts.get(id, ()):
+            past.pop(key, None)
+            if key not in pinned:
+                watch(key).restart()
+        if id == run_id:
+            break
+        for key, row in history.runs[id].items():
+            past.setdefault(key, []).append(row)
+            if key not in pinned or place[id] > place[pinned[key]["run_id"]]:
+                watch(key).follow(row)
 
     problems = cache(lambda: history.table("problems", run_id).to_pylist())
     current, run_at = history.runs[run_id], history.stamp(run_id)["run_at"]
@@ -67,7 +73,7 @@ def check(
             continue
         found += [*_missing(history, row, limits), *watch(key).judge(row)]
         if accepted.get(key) == place[run_id]:
-            found.append(note(row, "accepted", "its change in this run was accepted"))
+            found.append(note(row, "accepted", "the change in this run was accepted"))
         elif not (is_first or watch(key).passed or key in pinned):
             found.append(note(row, "first_score", "has no earlier score to compare with"))
         found += _unchanged(row, past.get(key, []))
@@ -85,12 +91,12 @@ def check(
     return _verdict(history, run_id, found)
 
 
-def _accepted(history: History, ids: Sequence[str]) -> dict[Key, int]:
-    """For each score, the place among the runs of its last accepted change."""
-    stored = acceptances.read(history.url)
-    place = {id: at for at, id in enumerate(ids)}
-    found = sorted((place[a.run_id], (a.corpus, a.system)) for a in stored if a.run_id in place)
-    return {key: at for at, key in found}
+def _accepted(history: History) -> dict[str, set[Key]]:
+    """For each run, the scores whose change in it was accepted."""
+    found: dict[str, set[Key]] = {}
+    for one in acceptances.read(history.url):
+        found.setdefault(one.run_id, set()).add((one.corpus, one.system))
+    return found
 
 
 def _verdict(history: History, run_id: str, found: Sequence[Measure | Finding]) -> Verdict:
@@ -135,4 +141,4 @@ def _unchanged(row: Row, past: Sequence[Row]) -> Iterator[Finding]:
             break
         first = old["run_id"]
     if first:
-        yield note(row, "unchanged", f"its hypothesis has not changed since the run {first}")
+        yield note(row, "unchanged", f"the hypothesis has not changed since the run {first}")

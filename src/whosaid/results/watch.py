@@ -1,10 +1,19 @@
 """Following one system on one corpus from night to night. Only a night that passes is kept."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from whosaid.model.problems import some
 from whosaid.results import changes
-from whosaid.results.baseline import ALLOWED, RECOVERED, Baseline, Held
+from whosaid.results.baseline import (
+    ALLOWED,
+    RECOVERED,
+    SPREAD_NIGHTS,
+    Baseline,
+    Held,
+    does_not_vary,
+    repeats,
+)
 from whosaid.results.history import History, differences, other_settings
 from whosaid.results.schema import Row
 from whosaid.results.verdict import MAX_INCREASE, MAX_SPEAKER_INCREASE, Finding, Limits, Measure
@@ -24,8 +33,16 @@ class Watch:
         self._headlines: dict[str, None] = {}
         self._failing: dict[str, str] = {}
         """For each metric that is too high, the run in which it first was."""
+        self._repeated = False
         if pinned and pinned["status"] == "ok":
             self._keep(pinned)
+
+    def restart(self) -> None:
+        """Forget the scores, but not that the system does not vary: its limit must not widen."""
+        recent = self.passed[-SPREAD_NIGHTS - 1 :]
+        self._repeated = does_not_vary([repeats(*two) for two in pairwise(recent)])
+        for kept in (self.passed, self._baselines, self._headlines, self._failing):
+            kept.clear()
 
     def follow(self, score: Row) -> None:
         """Take in an earlier night."""
@@ -54,7 +71,7 @@ class Watch:
 
     def _baseline(self, name: str) -> Baseline:
         if name not in self._baselines:
-            self._baselines[name] = Baseline(self.history, name)
+            self._baselines[name] = Baseline(self.history, name, self._repeated)
             for score in self.passed:
                 if _has(score, name):
                     self._baselines[name].add(score)
