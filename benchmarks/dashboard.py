@@ -56,7 +56,7 @@ def score(night: int, corpus: str, system: int, settings: Settings) -> list[Bloc
         speakers += [
             place
             | {"ref_speaker": f"P{n}", "hyp_speaker": str(n), "mapped_by": "cpwer"}
-            | counts(*own)
+            | {name: n for name, n in counts(*own).items() if name in TABLES["speakers"]}
             for n, own in enumerate(zip(said, wrong, strict=True))
         ]
     about = {"status": "ok", "headline": "cpwer", "hypothesis_digest": f"{night:016x}"}
