@@ -24,6 +24,7 @@ def add_scoring_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help=f"{', '.join(text.NAMES)}, or MODULE:NAME (default: {text.DEFAULT})",
     )
+    add("--language", metavar="CODE", help="for auto, such as de (default: the reference's)")
     add("--replacements", metavar="FILE", help="your own equivalences, applied to both sides")
     add("--metrics", metavar="A,B", help=f"of {', '.join(METRICS)} (default: cpwer,wer)")
     add("--unit", metavar="UNIT", help="word (default) or char")

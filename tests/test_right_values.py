@@ -2,6 +2,7 @@
 
 import json
 import re
+from operator import gt, lt
 from pathlib import Path
 
 import duckdb
@@ -32,6 +33,9 @@ def flags(options, expected):
 def assert_figures(row, expected, tolerance):
     for name, value in expected.items():
         seconds = name.startswith("der_")  # These are recorded to a hundredth.
+        if isinstance(value, str):  # A bound, such as ">0".
+            assert {">": gt, "<": lt}[value[0]](row[name], float(value[1:])), name
+            continue
         if value is not None:
             value = pytest.approx(value, rel=0, abs=0.006 if seconds else tolerance)
         assert row[name] == value, name

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import apache_beam as beam
 from apache_beam.pvalue import PBegin, PCollection
@@ -21,6 +22,8 @@ from whosaid.scoring.plan import Corpus
 from whosaid.settings import Settings
 from whosaid.transforms import routing
 from whosaid.transforms.shell import Transform, from_anywhere
+
+OneSide = TypeVar("OneSide", Transcripts, Concatenated)
 
 
 @dataclass(eq=False)
@@ -70,10 +73,18 @@ class GatherSessions(Stage):
 
 
 class NormalizeText(Stage):
-    """Out: the same with its `texts` normalized. A reference's are done once for all systems."""
+    """Out: the same with its `texts` normalized.
+
+    The sides of a batch meet here, since the reference, which is done once, guides the others.
+    """
 
     def expand(self, batches: PCollection[Transcripts]) -> PCollection[Transcripts]:
-        return batches | beam.Map(normalize, self.settings)
+        return (
+            batches
+            | "ByBatch" >> beam.Map(_by_batch)
+            | beam.GroupByKey()
+            | "Normalize" >> beam.FlatMap(_normalize, self.settings)
+        )
 
 
 class ConcatenateSpeakers(Stage):
@@ -155,8 +166,14 @@ def _read(bundle: Bundle, folder: str) -> Parsed:
         return listing.read(bundle)
 
 
-def _by_batch(one: Concatenated) -> tuple[str, Concatenated]:
+def _by_batch(one: OneSide) -> tuple[str, OneSide]:
     return f"{one.batch.number} {one.batch.side.corpus!a}", one
+
+
+def _normalize(
+    group: tuple[str, Iterable[Transcripts]], settings: Settings
+) -> Iterator[Transcripts]:
+    return normalize(sorted(group[1], key=lambda one: one.batch.side.number), settings)
 
 
 def _join(group: tuple[str, Iterable[Concatenated]]) -> Iterator[Pair]:

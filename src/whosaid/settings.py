@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,6 +11,8 @@ from whosaid import text
 from whosaid.metrics import METRICS, SETTINGS, tcpwer, timeline
 from whosaid.metrics.setting import Values
 from whosaid.model.problems import UsageError, redact, unknown
+from whosaid.text import language
+from whosaid.text.sessions import Rules
 
 RULES = 1
 """Raise this when a change to the scoring rules can change a figure."""
@@ -59,6 +61,7 @@ class Settings:
 
     protocol: str | None = None
     normalizer: str | Callable[..., Any] = text.DEFAULT
+    language: str | None = None
     replacements: text.Replacements = ()
     metrics: tuple[str, ...] = ()
     """Empty for the defaults, which depend on the input: see `metrics_for`."""
@@ -94,17 +97,30 @@ class Settings:
         declared = {name: values.pop(name) for name in SETTINGS if name in values}
         return replace(self, values={**self.values, **declared}, **values)
 
-    @property
-    def normalize(self) -> text.Normalizer:
-        return text.load(self.normalizer, self.replacements)
+    def rules_for(self, sessions: Iterable[tuple[Sequence[str], Sequence[str | None]]]) -> Rules:
+        """How to normalize sessions, given each reference's texts and their language fields."""
+        chosen = []
+        if self.normalizer == text.AUTO:
+            given = self.language and language.of_name(self.language)
+            chosen = [given or language.of_session(*session) for session in sessions]
+        return Rules(self.normalizer, self.replacements, chosen)
+
+    def signature_with(self, chosen: Mapping[str, int]) -> str:
+        """The signature of a score, which names what `auto` chose: see `language.tally`."""
+        if not chosen:
+            return self.signature
+        described = text.describe(self.normalizer, self.replacements, chosen)
+        return f"normalizer:{described}|{self.signature.partition('|')[2]}"
 
     @cached_property
     def signature(self) -> str:
         """Everything that can change a figure. `signed_for` gives one metric's part of it."""
         gap = timeline.MAX_GAP.among(self.values)
         in_silence = "-in-silence" * timeline.ONLY_SILENCE.among(self.values)
+        given = self.language and language.of_name(self.language)
+        chosen = {given: 0} if given else None
         parts = {
-            "normalizer": text.describe(self.normalizer, self.replacements),
+            "normalizer": text.describe(self.normalizer, self.replacements, chosen),
             "unit": self.unit,
             "tcp_collar": _signed(tcpwer.COLLAR.among(self.values)),
             "der_collar": _signed(timeline.COLLAR.among(self.values)),
@@ -147,12 +163,16 @@ def signed_for(signature: str, metric: str) -> dict[str, str]:
     """The parts of a signature that can change one metric's figures.
 
     >>> signed_for(Settings.of(der_collar=0.25).signature, "cpwer")
-    {'normalizer': 'english-1', 'unit': 'word', 'rules': '1'}
+    {'normalizer': 'auto-1', 'unit': 'word', 'rules': '1'}
     """
     moves = MOVES | {"overlap": MOVES["skip_overlap"]}
     parts = (part.partition(":") for part in signature.split("|"))
     # A part that only a later version knows may change anything.
-    return {name: value for name, _, value in parts if metric in moves.get(name, (metric,))}
+    return {
+        name: text.applied(value) if name == "normalizer" else value
+        for name, _, value in parts
+        if metric in moves.get(name, (metric,))
+    }
 
 
 def differing(signatures: Iterable[str], metric: str) -> list[str]:
@@ -190,8 +210,19 @@ def _one_of(known: Iterable[str]) -> Callable[[str, Any], str]:
 def _normalizer(name: str, value: Any) -> Any:
     if isinstance(value, str) and value.strip().lower() in text.NAMES:
         return value.strip().lower()
+    if isinstance(value, str) and ":" not in value:
+        raise UsageError(unknown(name, value, text.NAMES))
     text.load(value)
     return value
+
+
+def _language(name: str, value: Any) -> str:
+    if not isinstance(value, str) or not language.of_name(value):
+        raise UsageError(
+            f'{name} must be an ISO 639 code or an English name, such as "de", "pt-BR" or '
+            f'"German", not {str(value)[:40]!r}; leave it out to have it told from the reference'
+        )
+    return value.strip()
 
 
 def _replacements(name: str, value: Any) -> text.Replacements:
@@ -214,6 +245,7 @@ def _metrics(name: str, value: Any) -> tuple[str, ...]:
 _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "protocol": _one_of(PROTOCOLS),
     "normalizer": _normalizer,
+    "language": _language,
     "replacements": _replacements,
     "metrics": _metrics,
     "unit": _one_of(UNITS),

@@ -1,5 +1,6 @@
 """`whosaid.cpwer`: one hypothesis, one number, and the speaker mapping."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 from itertools import chain
@@ -21,6 +22,7 @@ from whosaid.metrics.pairing import best_pairing
 from whosaid.model.problems import InputError, Problem
 from whosaid.scoring import flow
 from whosaid.settings import Settings
+from whosaid.text import language
 
 
 @with_keywords([name for name in OPTIONS if name != "metrics"])
@@ -64,10 +66,12 @@ def _through_every_stage(
 ) -> tuple[CpWER, list[Problem]]:
     corpus, _ = plan(reference, {"hypothesis": hypothesis}, inputs)
     batches, errors, words, problems = [], 0, 0, list[Problem]()
+    chosen = Counter[str]()
     for pair in flow.paired(flow.gathered(corpus, settings), settings):
         problems += [problem for _, problem in pair.own.batch.problems]
         if comparison := pair.comparison(settings):
             batches.append((pair.own.batch.sessions, comparison))
+            chosen.update(language.tally(pair.own.batch.sessions, pair.own.batch.rules))
             errors += int(comparison.once(best_pairing).errors.sum())
             words += len(comparison.reference.words)
     for problem in problems:
@@ -75,7 +79,7 @@ def _through_every_stage(
             raise InputError(problem.cause, problem.file, problem.line)
     (ids, ref_names), (_, hyp_names) = _keys(reference), _keys(hypothesis)
     sessions = partial(sessions_of, batches, ref_names, hyp_names, ids)
-    return CpWER(errors, words, settings.signature, sessions), problems
+    return CpWER(errors, words, settings.signature_with(chosen), sessions), problems
 
 
 def _keys(side: object) -> tuple[dict[str | None, object], dict[str | None, object]]:

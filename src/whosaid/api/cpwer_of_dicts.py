@@ -5,6 +5,7 @@ those stages would merge, repair or refuse, it leaves to them. A test holds it t
 """
 
 import sys
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
 from itertools import chain
@@ -24,9 +25,11 @@ from whosaid.model.problems import InputError, Problem
 from whosaid.model.ragged import Ints, bounds_of, sizes_of, spans_of
 from whosaid.model.vocabulary import content_order, encode
 from whosaid.scoring.concatenating import in_units
-from whosaid.scoring.normalizing import assumes_english, each_normalized, language_doubts
-from whosaid.scoring.reading import UNNAMED
+from whosaid.scoring.normalizing import language_doubts
+from whosaid.scoring.reading import UNNAMED, tidy_id
 from whosaid.settings import Settings
+from whosaid.text import ENGLISH, language
+from whosaid.text.sessions import Side
 
 _SHORT = 8 * FEW_WORDS
 """Characters in a session that may well have no more than `FEW_WORDS`."""
@@ -41,7 +44,7 @@ class _NoShortcutError(Exception):
 
 
 class _Texts(NamedTuple):
-    """One side's speakers and their normalized texts, session after session."""
+    """One side's speakers and their texts, session after session."""
 
     speakers: list[Any]
     texts: list[str]
@@ -59,15 +62,24 @@ def score(reference: Any, hypothesis: Any, settings: Settings) -> Scored | None:
             return _of_sessions(reference, hypothesis, settings)
         if kinds != {str} or not (_are_speakers(*reference) and _are_speakers(*hypothesis)):
             return None
-        session = _paired([*reference], [*hypothesis], _prepared(texts, settings))
+        ref = Side([*reference], texts[: len(reference)], [(0, len(reference))])
+        hyp = Side([*hypothesis], texts[len(reference) :], [(0, len(hypothesis))])
+        said, written, signature = _prepared([UNNAMED], ref, hyp, settings)
+        session = _paired([*reference], [*hypothesis], said + written)
     except (_NoShortcutError, InputError):
         return None
     problems = language_doubts(texts[: len(reference)], settings, "reference")
-    return CpWER.of_session(UNNAMED, session, settings.signature), problems
+    return CpWER.of_session(UNNAMED, session, signature), problems
 
 
-def _prepared(texts: list[str], settings: Settings) -> list[str]:
-    return in_units(each_normalized(texts, settings.normalize), settings)
+def _prepared(
+    ids: Iterable[str], reference: Side, hypothesis: Side, settings: Settings
+) -> tuple[list[str], list[str], str]:
+    """Both sides' texts as they are scored, and the signature."""
+    rules = settings.rules_for((reference.texts[a:b], ()) for a, b in reference.spans)
+    said, written = rules.reference(reference), rules.hypothesis(hypothesis)
+    signature = settings.signature_with(language.tally(ids, rules.chosen))
+    return in_units(said, settings), in_units(written, settings), signature
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -127,12 +139,16 @@ def _of_sessions(
     ids = list(reference)
     if len({*map(label, ids)} - {None}) < len(ids):
         raise _NoShortcutError
-    ref = _side(list(reference.values()), settings)
-    hyp = _side(list(map(hypothesis.__getitem__, ids)), settings)
+    sides = list(reference.values()), list(map(hypothesis.__getitem__, ids))
+    ref, hyp = map(_side, sides)
+    spoken = (Side(one.speakers, one.texts, list(spans_of(one.bounds))) for one in (ref, hyp))
+    names = (tidy_id(label(id) or "") for id in ids)
+    said, written, signature = _prepared(names, next(spoken), next(spoken), settings)
+    ref, hyp = ref._replace(texts=said), hyp._replace(texts=written)
     problems = [
         problem
-        for said in (reference.values() if assumes_english(settings) else ())
-        for problem in language_doubts([*said.values()], settings, "reference")
+        for session in (sides[0] if settings.normalizer in ENGLISH else ())
+        for problem in language_doubts([*session.values()], settings, "reference")
     ]
     sessions = partial(_each_paired, ids, ref, hyp)
     characters = sum(map(len, ref.texts))
@@ -141,21 +157,21 @@ def _of_sessions(
         done = sessions()
         errors = sum(one.errors for one in done.values())
         words = sum(len(stream) for one in done.values() for stream in one.reference.streams)
-        return CpWER(errors, words, settings.signature, done.copy), problems
+        return CpWER(errors, words, signature, done.copy), problems
     # The totals do not depend on the order of the streams, so that waits until it is needed.
     cuts = np.linspace(0, len(ids), 2 + 2 * characters // _BATCH_CHARACTERS).astype(int).tolist()
     with ThreadPoolExecutor(min(cores(), 4)) as threads:  # numpy and rapidfuzz let go of the GIL.
         totals = list(threads.map(partial(_totals, ref, hyp), cuts, cuts[1:]))
     errors, words = map(sum, zip(*totals, strict=True))
-    return CpWER(errors, words, settings.signature, sessions), problems
+    return CpWER(errors, words, signature, sessions), problems
 
 
-def _side(sessions: list[dict[Any, Any]], settings: Settings) -> _Texts:
+def _side(sessions: list[dict[Any, Any]]) -> _Texts:
     speakers = list(chain.from_iterable(sessions))
     texts = list(chain.from_iterable(map(dict.values, sessions)))
     if {*map(type, texts)} != {str} or not _are_speakers.__wrapped__(*{*speakers}):
         raise _NoShortcutError
-    return _Texts(speakers, _prepared(texts, settings), bounds_of(list(map(len, sessions))))
+    return _Texts(speakers, texts, bounds_of(list(map(len, sessions))))
 
 
 def _totals(ref: _Texts, hyp: _Texts, first: int, stop: int) -> tuple[int, int]:

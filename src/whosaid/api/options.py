@@ -36,6 +36,7 @@ class InputOptions(TypedDict, total=False):
 
 
 class WordOptions(TimeOptions, InputOptions, total=False):
+    language: str | None
     replacements: Path | Mapping[str, str] | None
     unit: str | None
     tcp_collar: float | None

@@ -19,7 +19,7 @@ VALUES: dict[str, tuple[Any, ...]] = {
     "der_collar": (0.0, 0.25, 0.5),
     "skip_overlap": (False, True),
     "tcp_collar": (1.0, 2.5, 5.0, 10.0),
-    "normalizer": ("none", "basic", "english", "whisper", "chime8"),
+    "normalizer": ("none", "basic", "auto", "english", "english-verbatim", "whisper", "chime8"),
 }
 
 

@@ -28,6 +28,7 @@ LABELS = {
     "nativeness": "nativeness",
     "mothertongue": "mother_tongue",
     "location": "location",
+    "language": "language",
 }
 
 DEVICES = {"close-talk", "original"}
@@ -182,6 +183,8 @@ def read_columns(
     texts = column("text", "text", text)
     segments = list(map(Segment, speakers, texts, starts, ends, sessions))
 
+    if "language" in columns:  # Some tools give a list of guesses there, which names no language.
+        columns["language"] = [one if type(one) is str else None for one in columns["language"]]
     if names := [name for name in LABELS.values() if name in columns]:
         combinations = list(zip(*(column(name, name, label) for name in names), strict=True))
         shared = {

@@ -69,7 +69,7 @@ def _slicings(reference: Streams) -> Iterator[tuple[str, Sequence[str], Ints]]:
     if not np.isnan(reference.end[spoken]).all():
         yield "overlap", ("single", "overlapped", UNKNOWN), _overlap(reference)
     labelled = [s.labels or {} for s in reference.segments]
-    for key in set().union(*map(labelled.__getitem__, spoken.nonzero()[0].tolist())):
+    for key in set().union(*map(labelled.__getitem__, spoken.nonzero()[0].tolist())) - {"language"}:
         numbers: dict[str, int] = {}
         values = [labels.get(key) or UNKNOWN for labels in labelled]
         of_segment = np.array([numbers.setdefault(value, len(numbers)) for value in values])

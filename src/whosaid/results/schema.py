@@ -46,7 +46,7 @@ TABLES: dict[str, dict[str, type]] = {
     | _of(str, "status", "headline", "hypothesis_digest")
     | _FIGURES
     | _of(str, "reference_path", "hypothesis_path", "input_options", "protocol", "settings"),
-    "sessions": _SCORE | _of(str, "session", "group") | {"missing": bool} | _FIGURES,
+    "sessions": _SCORE | _of(str, "session", "group", "normalizer") | {"missing": bool} | _FIGURES,
     "speakers": _SCORE
     | _of(str, "session", "ref_speaker", "hyp_speaker", "mapped_by")
     | _ERRORS

@@ -17,6 +17,7 @@ from whosaid.results.schema import COUNTS, Columns
 from whosaid.scoring.counting import Scored
 from whosaid.scoring.matching import Remark
 from whosaid.scoring.plan import Side
+from whosaid.text import language
 
 Counts = Mapping[str, int | Fraction]
 """Seconds are exact fractions, so that no sum depends on how the sessions were batched."""
@@ -70,6 +71,8 @@ class Totals:
     slices: Slices
     details: Sequence[tuple[int, Details | StagedDetails]]
     """Each with the number of its batch."""
+    chosen: Mapping[str, int]
+    """Which sessions got which rules from `auto`, as `language.tally` gives it."""
 
 
 def totals_of(scored: Scored, staging: str | None = None) -> Totals:
@@ -86,7 +89,8 @@ def totals_of(scored: Scored, staging: str | None = None) -> Totals:
     kept: list[tuple[int, Details | StagedDetails]] = []
     if batch.sessions or problems:
         kept.append((batch.number, StagedDetails.write(details, staging) if staging else details))
-    return Totals(batch.side, batch.failed, batch.headline, counts, scored.slices, kept)
+    chosen = language.tally(batch.sessions, batch.rules) if batch.side.is_reference else {}
+    return Totals(batch.side, batch.failed, batch.headline, counts, scored.slices, kept, chosen)
 
 
 def add_up(parts: Iterable[Totals]) -> Totals:
@@ -94,7 +98,9 @@ def add_up(parts: Iterable[Totals]) -> Totals:
     listed = list(parts)
     counted = [one.counts for one in listed if one.counts is not None]
     slices: dict[tuple[str, str], Counter[str]] = {}
+    chosen = Counter[str]()
     for one in listed:
+        chosen.update(one.chosen)
         for key, counts in one.slices.items():
             slices.setdefault(key, Counter()).update(counts)
     # A count that some session lacks has no sum.
@@ -108,6 +114,7 @@ def add_up(parts: Iterable[Totals]) -> Totals:
         else None,
         slices={key: dict(counts) for key, counts in slices.items()},
         details=[details for one in listed for details in one.details],
+        chosen=dict(chosen),
     )
 
 

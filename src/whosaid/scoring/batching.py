@@ -49,6 +49,8 @@ class Batch:
     files: Sequence[str | None] = ()
     """Once gathered: each session's first file, or None if this side lacks the session."""
     digests: Sequence[bytes] = ()
+    rules: Sequence[str] = ()
+    """Once normalized: what `auto` chose for each session."""
 
     @property
     def failed(self) -> bool:

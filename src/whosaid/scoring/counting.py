@@ -92,6 +92,8 @@ def score(pair: Pair, settings: Settings) -> Scored:
         "group": [extract(pattern, id) if pattern else None for id in batch.sessions],
         "missing": [file is None for file in batch.files],
     }
+    if batch.rules:
+        about["normalizer"] = list(batch.rules)
     tables = {"sessions": about | with_rate_columns(counts)}
     if by_stream or any(tally.partners is not None for tally in tallies.values()):
         tables["speakers"] = _speakers(batch, comparison, tallies, by_stream)

@@ -40,7 +40,7 @@ def gathered(corpus: Corpus, settings: Settings) -> Iterator[Transcripts]:
 
 
 def paired(transcripts: Iterable[Transcripts], settings: Settings) -> Iterator[Pair]:
-    return join(concatenate(normalize(one, settings), settings) for one in transcripts)
+    return join(concatenate(one, settings) for one in normalize(transcripts, settings))
 
 
 def totalled(pairs: Iterable[Pair], settings: Settings, staging: str | None = None) -> list[Totals]:

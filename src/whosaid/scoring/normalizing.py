@@ -1,129 +1,183 @@
-"""Normalize the text, segment by segment or, for single words, turn by turn."""
+"""Normalize the text, segment by segment or, for single words, turn by turn.
 
-from collections.abc import Iterator, Sequence
+A session's reference settles the rules for every system, and how their words are spelled.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain, count
+from itertools import chain, compress, count, groupby
+from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from whosaid import text
 from whosaid.model.problems import InputError, Problem
-from whosaid.model.ragged import bounds_of, owners, sizes_of, spans_of
+from whosaid.model.ragged import bounds_of, spans_of
 from whosaid.model.segments import Segment, Segments, turns
 from whosaid.scoring.gathering import Transcripts
 from whosaid.settings import Settings
-from whosaid.text import tokenwise
-
-SAMPLE_SEGMENTS = 500
-"""A session's language is told from this many."""
+from whosaid.text import language
+from whosaid.text.sessions import Rules, Side
 
 
-def normalize(transcripts: Transcripts, settings: Settings) -> Transcripts:
-    batch, texts = transcripts.batch, transcripts.texts
-    settings = batch.side.settings or settings
-    if not batch.needs_words:  # The times are in `speech`, so the streams need only their names.
-        return replace(transcripts, texts=[""] * len(texts))
-    if batch.side.is_reference and assumes_english(settings):
-        batch = batch.adding(
-            (batch.sessions[at], problem)
-            for at, (a, b) in enumerate(spans_of(transcripts.bounds))
-            for problem in language_doubts(texts[a:b], settings, batch.files[at])
-        )
-    try:
-        return replace(_normalized(transcripts, settings.normalize), batch=batch)
-    except InputError as error:  # From a normalizer of the user's.
-        return replace(transcripts, batch=batch.adding([(None, error.problem)]))
+class _Turns(NamedTuple):
+    """A session in which some segments are normalized together, or word by word."""
+
+    segments: Sequence[Segment]
+    """A word with times of its own is one."""
+    groups: list[list[int]]
+    """The segments of each text to normalize."""
+    of_words: list[bool]
+    """Which of the groups are turns of word-level output."""
 
 
-def assumes_english(settings: Settings) -> bool:
-    return settings.normalizer == "english"
+def normalize(sides: Iterable[Transcripts], settings: Settings) -> Iterator[Transcripts]:
+    """Each side of one batch or more. A batch's reference must come before its other sides."""
+    rules = None
+    for side in sides:
+        batch = side.batch
+        own = batch.side.settings or settings
+        if batch.side.is_reference:
+            rules = _rules(side, own) if batch.needs_words and not batch.failed else None
+        if not batch.needs_words or rules is None or not batch.sessions:
+            # The times are in `speech`, so the streams need only their names.
+            yield replace(side, texts=[""] * len(side.texts))
+            continue
+        if batch.side.is_reference and own.normalizer in text.ENGLISH:
+            batch = batch.adding(
+                (batch.sessions[at], problem)
+                for at, (a, b) in enumerate(spans_of(side.bounds))
+                for problem in language_doubts(side.texts[a:b], own, batch.files[at])
+            )
+        try:
+            yield replace(_normalized(side, rules, own), batch=replace(batch, rules=rules.chosen))
+        except InputError as error:  # From a normalizer of the user's.
+            yield replace(side, batch=batch.adding([(None, error.problem)]))
 
 
 def language_doubts(texts: Sequence[str], settings: Settings, file: str | None) -> list[Problem]:
-    if not assumes_english(settings) or not text.english_doubt(" ".join(texts[:SAMPLE_SEGMENTS])):
+    if settings.normalizer not in text.ENGLISH or language.of_session(texts) == "english":
         return []
-    cause = 'the text does not look like English; the normalizer "basic" suits any language'
+    cause = 'the text does not look like English; the normalizer "auto" suits any language'
     return [Problem("warning", "not_english", cause, file)]
 
 
-def each_normalized(texts: list[str], normalize: text.Normalizer) -> list[str]:
-    return texts if normalize is text.unchanged else tokenwise.each(normalize, texts)
+def _rules(reference: Transcripts, settings: Settings) -> Rules:
+    named = [(s.labels and s.labels.get("language")) or None for s in reference.segments]
+    sessions = ((reference.texts[a:b], named[a:b]) for a, b in spans_of(reference.bounds))
+    return settings.rules_for(sessions)
 
 
-def _normalized(transcripts: Transcripts, normalize: text.Normalizer) -> Transcripts:
-    segments, texts = Segments(), list[str]()
-    sizes, turn_numbers, done = sizes_of(transcripts.bounds), count(1), 0
+def _normalized(transcripts: Transcripts, rules: Rules, settings: Settings) -> Transcripts:
+    joins = text.joins_turns(settings.normalizer, settings.replacements)
+    spans, segments = list(spans_of(transcripts.bounds)), transcripts.segments
+    marked = any(s.is_word or s.word_times for s in segments)
+    found = [_turns(segments[a:b], transcripts.texts[a:b], marked, joins) for a, b in spans]
+    step = rules.reference if transcripts.batch.side.is_reference else rules.hypothesis
+    if not any(found):
+        side = Side([s.speaker for s in segments], transcripts.texts, spans)
+        return replace(transcripts, texts=step(side))
 
-    def add_segments(stop: int) -> None:
-        segments.extend(transcripts.segments[done:stop])
-        raw = transcripts.texts[done:stop]
-        texts.extend(each_normalized(raw, normalize))
-
-    for session in _with_single_words(transcripts):
-        first, stop = transcripts.bounds[session : session + 2].tolist()
-        add_segments(first)
-        words = _by_turn(transcripts.segments[first:stop], normalize, turn_numbers)
-        segments += words
-        texts += [word.text or "" for word in words]
-        sizes[session], done = len(words), stop
-    add_segments(len(transcripts.texts))
-    return replace(transcripts, segments=segments, texts=texts, bounds=bounds_of(sizes))
-
-
-def _with_single_words(transcripts: Transcripts) -> list[int]:
-    """The sessions that hold word-level output, or words with times of their own."""
-    marked = [at for at, s in enumerate(transcripts.segments) if s.is_word or s.word_times]
-    found = set(owners(transcripts.bounds)[marked].tolist()) if marked else set()
-    texts = transcripts.texts
-    found.update(
-        at
-        for at, (a, b) in enumerate(spans_of(transcripts.bounds))
-        if a < b and " " not in texts[a][:100].strip() and _are_single_words(texts[a:b])
-    )
-    return sorted(found)
-
-
-def _are_single_words(texts: Sequence[str]) -> bool:
-    """A format of segments may hold word-level output too."""
-    return len(texts) > 1 and all(len(one.split()) < 2 for one in texts)
-
-
-def _by_turn(
-    segments: Sequence[Segment], normalize: text.Normalizer, turn_numbers: Iterator[int]
-) -> list[Segment]:
-    """One session's segments with their text normalized. A timed word becomes a segment."""
-    all_words = _are_single_words([s.text or "" for s in segments])
-    words = segments if all_words else [s for s in segments if s.is_word]
-    normalize_word = cache(normalize)
-    done: dict[int, Segment] = {}
-    for turn in turns(words):
-        spoken = [words[at] for at in turn]
-        pieces = _normalize_turn(spoken, next(turn_numbers), normalize, normalize_word)
-        done.update(zip(turn, pieces, strict=True))
-
-    result = []
-    next_word = map(done.__getitem__, range(len(words)))
-    for s in segments:
-        if all_words or s.is_word:
-            result.append(next(next_word))
-        elif s.word_times:
-            result += _normalize_turn(s.words(), next(turn_numbers), normalize, normalize_word)
+    speakers, raw, sizes = list[str | None](), list[str](), []
+    for (a, b), own in zip(spans, found, strict=True):
+        if own:
+            said = [s.text or "" for s in own.segments]
+            speakers += [own.segments[group[0]].speaker for group in own.groups]
+            raw += [" ".join(map(said.__getitem__, group)) for group in own.groups]
         else:
-            said = normalize(s.text) if s.text else ""
-            result.append(Segment(s.speaker, said, s.start, s.end, None, False, None, s.labels))
-    return result
+            speakers += [s.speaker for s in segments[a:b]]
+            raw += transcripts.texts[a:b]
+        sizes.append(len(own.groups) if own else b - a)
+    side = Side(speakers, raw, list(spans_of(bounds_of(sizes))))
+    done = step(side)
+
+    result, texts, sizes, turn_numbers = Segments(), list[str](), [], count(1)
+    normalize_word = cache(lambda name: cache(rules.function(name)))
+    for at, ((a, b), own, (c, d)) in enumerate(zip(spans, found, side.spans, strict=True)):
+        shares = segments[a:b], done[c:d]
+        if own:
+            shares = _shared_out(own, done[c:d], turn_numbers, normalize_word(rules.name(at)))
+        result += shares[0]
+        texts += shares[1]
+        sizes.append(len(shares[0]))
+    return replace(transcripts, segments=result, texts=texts, bounds=bounds_of(sizes))
 
 
-def _normalize_turn(
-    words: Sequence[Segment],
-    turn_number: int,
-    normalize: text.Normalizer,
-    normalize_word: text.Normalizer,
+def _turns(
+    segments: Sequence[Segment], texts: Sequence[str], marked: bool, joins: bool
+) -> _Turns | None:
+    """How a session's segments go together; None if each stands alone."""
+    if not marked and (len(texts) < 2 or (not joins and " " in texts[0][:100].strip())):
+        return None
+    # A format of segments may hold word-level output too.
+    single = [len(one.split(None, 1)) < 2 for one in texts]
+    if len(texts) > 1 and all(single):
+        groups = turns(segments)
+        return _Turns(segments, groups, [True] * len(groups))
+    words = [s.is_word for s in segments]
+    loose = _mostly_single_words(segments, single) if joins and sum(single) > 1 else []
+    if not loose and not any(s.is_word or s.word_times for s in segments):
+        return None
+
+    at_word = list(compress(count(), words))
+    joined = [[at_word[at] for at in turn] for turn in turns(list(compress(segments, words)))]
+    # Among long segments, a few short ones are normalized together and yet remain segments.
+    word_level = bool(loose) and 2 * sum(single) > sum(len(one.split()) for one in texts)
+    found = [(turn, True) for turn in joined] + [(turn, word_level) for turn in loose]
+    taken = {at for turn, _ in found for at in turn}
+    found += [([at], bool(s.word_times)) for at, s in enumerate(segments) if at not in taken]
+    found.sort()
+    groups = [turn for turn, _ in found]
+    if any(s.word_times for s in segments):
+        split = [[s] if s.is_word else s.words() for s in segments]
+        starts = bounds_of(list(map(len, split))).tolist()
+        groups = [[at for s in turn for at in range(starts[s], starts[s + 1])] for turn in groups]
+        segments = list(chain.from_iterable(split))
+    return _Turns(segments, groups, [of_words for _, of_words in found])
+
+
+def _mostly_single_words(segments: Sequence[Segment], single: list[bool]) -> list[list[int]]:
+    """The turns in which most segments are one word, though their format does not say so."""
+    plain = [at for at, s in enumerate(segments) if not (s.is_word or s.word_times)]
+    found = []
+    for turn in turns([segments[at] for at in plain]):
+        if len(turn) > 1:
+            turn = [plain[at] for at in turn]
+            for is_short, part in groupby(turn, lambda at: _is_short(segments[at])):
+                short = list(part)
+                if is_short and 2 * sum(single[at] for at in short) > len(short) > 1:
+                    found.append(short)
+    return found
+
+
+def _is_short(segment: Segment) -> bool:
+    return len((segment.text or "").split(None, 3)) <= 3
+
+
+def _shared_out(
+    session: _Turns, texts: list[str], turn_numbers: Iterator[int], normalize_word: text.Normalizer
+) -> tuple[list[Segment], list[str]]:
+    """A session's segments and their texts, given the text of each group."""
+    segments, shares = list(session.segments), [""] * len(session.segments)
+    for group, of_words, together in zip(session.groups, session.of_words, texts, strict=True):
+        if len(group) == 1 and not of_words:
+            shares[group[0]] = together
+            continue
+        number = next(turn_numbers) if of_words else 0
+        words = _share_turn(
+            [segments[at] for at in group], together.split(), number, normalize_word
+        )
+        for at, word in zip(group, words, strict=True):
+            segments[at], shares[at] = word, word.text or ""
+    return segments, shares
+
+
+def _share_turn(
+    words: Sequence[Segment], together: list[str], turn_number: int, normalize_word: text.Normalizer
 ) -> list[Segment]:
-    """Normalize words as one text, so that rules can span them, and hand each its share back."""
+    """Hand each word its share of what they all became as one text."""
     texts = [word.text or "" for word in words]
-    together = normalize(" ".join(texts)).split()
     shares = [normalize_word(word).split() if word else [] for word in texts]
     ends = [word.end for word in words]
     apart = list(chain.from_iterable(shares))

@@ -87,7 +87,7 @@ def read(input: Input, *, is_reference: bool) -> Reading:
     sessions: dict[str | None, Segments] = {}
     for session, run in groupby(segments, attrgetter("session")):
         if session not in sessions:
-            id = _tidy(session) if session else stem
+            id = tidy_id(session) if session else stem
             if document.ids_are_paths and pattern and "/" not in pattern:
                 folder, slash, last = id.rpartition("/")
                 id = folder + slash + extract(pattern, last)
@@ -113,7 +113,7 @@ def read_regions(location: str, session_pattern: str | None) -> dict[str, Region
     regions: dict[str, list[tuple[float, float]]] = {}
     for file in list(filter(_is_uem, found)) or found:
         for session, spans in uem.read(Document(file.url, files.read_bytes(file.url))).items():
-            regions.setdefault(extract(session_pattern, _tidy(session)), []).extend(spans)
+            regions.setdefault(extract(session_pattern, tidy_id(session)), []).extend(spans)
     return {session: sorted(set(spans)) for session, spans in regions.items()}
 
 
@@ -132,15 +132,15 @@ def _document(input: Input, is_reference: bool) -> Document:
 def _place(name: str, pattern: str | None) -> tuple[str, tuple[str, ...]]:
     """What stands for a file's session, and the folders that tell it from others of that name."""
     if pattern and "/" in pattern:  # The user takes the id from the whole path.
-        return _tidy(name), ()
-    return _tidy(files.stem(name)), tuple(map(_tidy, files.folders(name)))
+        return tidy_id(name), ()
+    return tidy_id(files.stem(name)), tuple(map(tidy_id, files.folders(name)))
 
 
 def _is_uem(file: files.File) -> bool:
     return file.url.lower().endswith((".uem", ".uem.gz"))
 
 
-def _tidy(id: str) -> str:
+def tidy_id(id: str) -> str:
     # macOS decomposes accents in file names.
     return storable(unicodedata.normalize("NFC", id))
 

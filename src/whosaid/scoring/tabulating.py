@@ -23,7 +23,8 @@ def blocks(totals: Iterable[Totals], settings: Settings) -> Iterator[Block]:
 
 
 def _corpus(reference: Totals, systems: Sequence[Totals], settings: Settings) -> Iterator[Block]:
-    shared: Row = {"corpus": reference.side.corpus, "signature": settings.signature}
+    signature = settings.signature_with(reference.chosen)
+    shared: Row = {"corpus": reference.side.corpus, "signature": signature}
     reference_digest = yield from _details(reference, None)
     for own in systems:
         key = shared | {"system": own.side.system}

@@ -2,21 +2,23 @@
 
 import functools
 import importlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from whosaid.model.problems import UsageError, unknown
-from whosaid.text.language import english_doubt
-
-__all__ = ["DEFAULT", "NAMES", "Normalizer", "describe", "english_doubt", "load", "unchanged"]
+from whosaid.text import language, tables
 
 Normalizer = Callable[[str], str]
 Replacements = tuple[tuple[str, str], ...]
 
+AUTO = DEFAULT = "auto"
+
 # Name -> module, function, version. Raise a version whenever any text's output changes.
 _BUILT_IN = {
+    AUTO: ("", "", 1),
+    "english": (".english", "with_repeats", 2),
+    "english-verbatim": (".english", "verbatim", 2),
     "none": ("", "unchanged", 1),
-    "english": (".english", "normalize", 1),
     "basic": (".basic", "normalize", 1),
     "chime6": (".chime6", "chime6", 1),
     "chime7": (".chime6", "chime7", 1),
@@ -24,7 +26,17 @@ _BUILT_IN = {
     "whisper": (".whisper", "normalize", 1),
 }
 NAMES = tuple(_BUILT_IN)
-DEFAULT = "english"
+
+# What `auto` may choose beside `english`. Users reach these through `language`.
+_BUILT_IN |= {
+    "general": (".general", "normalize", 1),
+    "turkish": (".general", "turkish", 1),
+    "korean": (".general", "korean", 1),
+    "chinese": (".chinese", "normalize", 1),
+}
+ENGLISH = ("english", "english-verbatim")
+FITTED = (*ENGLISH, "chinese")
+"""Under these, a hypothesis is also respelled by its reference: see `fitting`."""
 
 
 def unchanged(text: str) -> str:
@@ -34,9 +46,23 @@ def unchanged(text: str) -> str:
 def load(normalizer: str | Callable[..., Any], replacements: Replacements = ()) -> Normalizer:
     """The function for a name, a "package.module:attribute" or any callable from text to text.
 
-    >>> load("basic")("Well, OK.")
-    'well ok'
+    It sees one text, so `auto` chooses by that text, and nothing is respelled by a reference.
+
+    >>> load("basic")("Well, OK."), load("auto")("Um, I I see."), load("auto")("Er kommt um zehn.")
+    ('well ok', 'i see', 'er kommt um zehn')
     """
+    if normalizer == AUTO:
+        return lambda text: load(language.of_text(text), replacements)(text)
+    normalize = before_fitting(normalizer, replacements)
+    if normalizer != "english":
+        return normalize
+    from whosaid.text.english.repeats import dropped
+
+    return lambda text: dropped(normalize(text))
+
+
+def before_fitting(normalizer: str | Callable[..., Any], replacements: Replacements) -> Normalizer:
+    """As `load`, but `english` keeps repeats, which `fitting` drops with the session in view."""
     if isinstance(normalizer, str):
         return _named(normalizer, replacements)
     from whosaid.text import custom
@@ -44,23 +70,55 @@ def load(normalizer: str | Callable[..., Any], replacements: Replacements = ()) 
     return _replacing(custom.guarded(_function(normalizer)), replacements)
 
 
-def describe(normalizer: str | Callable[..., Any], replacements: Replacements = ()) -> str:
-    """The normalizer's part of a signature.
+def joins_turns(normalizer: str | Callable[..., Any], replacements: Replacements) -> bool:
+    """Whether single words are joined turn by turn, even in a session with longer segments.
 
-    >>> describe("basic")
-    'basic-1'
+    The challenges' scorers do not do so, and `none` and `basic` have no rule to gain from it.
     """
-    if isinstance(normalizer, str) and normalizer in _BUILT_IN:
-        name = f"{normalizer}-{_BUILT_IN[normalizer][2]}"
-        if not replacements:
-            return name
-    from whosaid.text import custom
+    if normalizer in ("none", "basic"):
+        return bool(replacements)
+    return normalizer in (AUTO, *ENGLISH) or normalizer not in NAMES
 
-    if normalizer not in NAMES:
+
+def describe(
+    normalizer: str | Callable[..., Any],
+    replacements: Replacements = (),
+    chosen: Mapping[str, int] | None = None,
+) -> str:
+    """The normalizer's part of a signature. `chosen` is what `language.tally` gives for `auto`.
+
+    >>> describe("basic"), describe("auto"), describe("auto", chosen={"english": 7})
+    ('basic-1', 'auto-1', 'auto(english-2)')
+    """
+    if normalizer == AUTO and chosen:
+        name = "+".join(map(_versioned, sorted(chosen)))
+        if len(chosen) > 1:
+            name += f"+sessions-{tables.digest(sorted(chosen.items()))}"
+    elif isinstance(normalizer, str) and normalizer in _BUILT_IN:
+        name = _versioned(normalizer)
+    else:
+        from whosaid.text import custom
+
         name = custom.describe(_function(normalizer))
     if replacements:
-        name += f"+replacements-{custom.digest(sorted(set(replacements)))}"
-    return name
+        entries = sorted(set(replacements))
+        joined = joins_turns(normalizer, replacements)
+        name += f"+replacements-{tables.digest((tables.TURN_RULE, entries) if joined else entries)}"
+    return f"{AUTO}({name})" if normalizer == AUTO and chosen else name
+
+
+def applied(described: str) -> str:
+    """The rules that a description names, whether `auto` or the user chose them.
+
+    >>> applied("auto(english-2)"), applied("english-2")
+    ('english-2', 'english-2')
+    """
+    return described[len(AUTO) + 1 : -1] if described.startswith(f"{AUTO}(") else described
+
+
+@functools.cache
+def _versioned(name: str) -> str:
+    return f"{name}-{_BUILT_IN[name][2]}{tables.changed(name)}"
 
 
 @functools.lru_cache(maxsize=32)

@@ -1,6 +1,5 @@
 """The user's own normalizer: any function from text to text, given or named."""
 
-import hashlib
 import pkgutil
 import re
 from collections.abc import Callable
@@ -8,6 +7,7 @@ from typing import Any
 
 from whosaid.model.problems import InputError, UsageError
 from whosaid.text.fingerprint import fingerprint
+from whosaid.text.tables import TURN_RULE, digest
 
 
 def imported(path: str) -> Callable[..., Any]:
@@ -47,11 +47,7 @@ def guarded(function: Callable[..., Any], name: str = "") -> Callable[[str], str
 
 def describe(function: Callable[..., Any]) -> str:
     """A function's name and a digest of what it does."""
-    return f"{_name(function)}-{digest(fingerprint(function))}"
-
-
-def digest(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()[:8]
+    return f"{_name(function)}-{digest((TURN_RULE, fingerprint(function)))}"
 
 
 def _name(function: object) -> str:

@@ -1,13 +1,23 @@
-"""Noticing that a text is plainly not English, from its script and its commonest words."""
+"""Which rules suit a session: from a language's name or code, or else from its text."""
 
 # ruff: noqa: SIM905
 
-_SAMPLE = 160
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
+_RULES = {"en": "english", "zh": "chinese", "ko": "korean", "tr": "turkish", "az": "turkish"}
+# What corpora write that is no name or code of ISO 639, and English, to spare loading those.
+_ALIASES = {"english": "en", "eng": "en", "en": "en", "mandarin": "zh", "cantonese": "zh"}
+_ALIASES |= {"greek": "el", "farsi": "fa", "iw": "he", "jw": "jv", "deutsch": "de"}
+
+_WINDOWS, _WINDOW = 5, 200
 _ENGLISH = frozenset(
-    """the and to of you that it this we they have are what with for not but be at yeah yes okay
-    it's that's i'm don't can there my your our he she his from would will just like know think
-    about please thanks thank hello right well how if or""".split()
+    """the and you that it this they what with not but yeah yes it's that's i'm don't there your our
+    she his from would know think about please thanks thank hello right how if been were which
+    mm-hmm uh-huh""".split()
 )
 # Nothing here is also a usual English word or name.
 _FOREIGN = frozenset(
@@ -18,28 +28,116 @@ _FOREIGN = frozenset(
     della questo anche siamo gli ciao grazie uma os com eu isso muito obrigado het een ik niet dat
     zijn wij ook maar voor och att det jag inte og ikke jeg har som nie jest tak czy jak bir bu ve
     ama evet yang ini itu tidak saya kami untuk dengan ja ei mutta ovat olen ang mga ako ng kwa
-    katika hai nahi mein""".split()
+    katika hai nahi mein nein genau bitte""".split()
 )
+_TAG = re.compile(r"\[[^\[\]]*\]|<[^<>\s]*>")
+_WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
+# Each match stands for about one word. Together they cover the scripts that are not Latin.
+_SCRIPTS = {
+    "korean": "[\uac00-\ud7af]{1,3}|[\u1100-\u11ff]{1,7}",
+    "kana": "[\u3041-\u30ff\uff66-\uff9f]{1,2}",
+    "chinese": "[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]{1,2}",
+    "general": "[\u0370-\u0dff\u10a0-\u10ff\u1200-\u177f\u1f00-\u1fff\ufb1d-\ufdff\ufe70-\ufefc]+"
+    "|[\u0e00-\u109f\u1780-\u18af]{1,4}",
+}
 
 
-def english_doubt(text: str) -> bool:
-    """Whether `english` is the wrong normalizer for a session's raw text.
+@lru_cache(maxsize=256)
+def of_name(name: str) -> str | None:
+    """The rules for a language's English name or its tag. None if it names no one language.
 
-    >>> english_doubt("Je pense que nous avons fini."), english_doubt("Merci, said José.")
-    (True, False)
+    >>> [of_name(name) for name in ("en-GB", "German", "cmn_Hans", "unknown")]
+    ['english', 'general', 'chinese', None]
     """
-    if len(text) > 3 * _SAMPLE:
-        middle = len(text) // 2
-        text = f"{text[:_SAMPLE]} {text[middle : middle + _SAMPLE]} {text[-_SAMPLE:]}"
-    words = set(text.lower().replace(",", " ").replace(".", " ").replace("?", " ").split())
-    english = len(words & _ENGLISH)
-    foreign = words & _FOREIGN
-    if not text.isascii():
-        letters = [character for character in text if character.isalpha()]
-        # A Chinese, Japanese or Korean character says about as much as three letters.
-        other = sum(3 if c >= "\u2e80" else "\u0370" <= c < "\u1e00" for c in letters)
-        if other >= max(12, len(letters) / 2) and not text.istitle():
-            return True
-        accented = (word for word in text.split() if word.islower() and not word.isascii())
-        foreign |= {word for word in accented if word.strip(".,?!").isalpha()}
-    return len(foreign) >= max(3, 2 * english + 1, len(words) / 12) and not text.istitle()
+    first = re.split(r"[-_(]", name)[0].strip().lower()
+    if code := _ALIASES.get(first) or ("en" if first.endswith(" english") else None):
+        return _RULES.get(code, "general")
+    from iso639 import Lang, is_language
+
+    known = next(filter(is_language, (first, first.title())), None)
+    if known is None or (found := Lang(known)).scope() == "Special":  # Such as "und" and "mul".
+        return None
+    return _RULES.get((found.macro() or found).pt1, "general")
+
+
+def of_session(texts: Sequence[str], named: Sequence[str | None] = ()) -> str:
+    """The rules for a reference's texts, given the language that each is said to be in."""
+    names = {*named}
+    if len(names) > 1:
+        said = Counter[str | None]()
+        for name, text in zip(named, texts, strict=True):
+            said[name and of_name(name)] += len(text)
+        rules = max(filter(None, said), key=lambda one: (said[one], one), default=None)
+    else:
+        rules = next((of_name(name) for name in names if name), None)
+    return rules or of_text(" ".join(texts))
+
+
+def of_text(text: str) -> str:
+    """The rules for a raw text. It is English unless it shows that it is not.
+
+    >>> [of_text(text) for text in ("Nous avons fini.", "Merci, said José.", "我们用 Python")]
+    ['general', 'english', 'chinese']
+    """
+    if len(text) > _WINDOWS * _WINDOW:
+        starts = range(0, len(text) - _WINDOW + 1, (len(text) - _WINDOW) // (_WINDOWS - 1))
+        text = " ".join([text[start : start + _WINDOW] for start in starts])
+    if text.isascii():
+        tokens = text.lower().split()
+        if 10 * sum(map(_ENGLISH.__contains__, tokens)) > len(tokens):
+            return "english"  # Most English is settled here, at little cost.
+    text = _TAG.sub(" ", text).replace("’", "'")
+    words = [word for word in _WORD.findall(text) if word[0] < "\u0370" or "Ḁ" <= word[0] <= "ỿ"]
+    english = sum(word.lower() in _ENGLISH for word in words)
+    return _of_script(text, len(words), english) or _of_latin(words, english)
+
+
+def tally(sessions: Iterable[str], rules: Iterable[str]) -> dict[str, int]:
+    """For each of the rules, a sum that tells which sessions got them. Batches' sums add up."""
+    sums: dict[str, int] = {}
+    for id, name in zip(sessions, rules, strict=False):
+        sums[name] = sums.get(name, 0) + zlib.crc32(id.encode())
+    return sums
+
+
+def _of_script(text: str, latin: int, english: int) -> str | None:
+    if text.isascii():
+        return None
+    found = {script: re.findall(pattern, text) for script, pattern in _SCRIPTS.items()}
+    if latin or len(found["general"]) > 1:  # A name in Greek or Cyrillic says nothing.
+        found["general"] = [word for word in found["general"] if not word.istitle()]
+    words = {script: len(matches) for script, matches in found.items()}
+    other = sum(words.values())
+    if other <= english or 4 * other < latin:
+        return None
+    # Japanese is written with Chinese characters too.
+    kana = words.pop("kana")
+    words["general"] += kana + (words.pop("chinese") if 5 * kana > words["chinese"] else 0)
+    return max(words, key=words.__getitem__)
+
+
+def _of_latin(words: list[str], english: int) -> str:
+    # Names say nothing about a language, so only what is not capitalized counts as evidence.
+    plain = [word.lower() for word in words if not word.istitle()]
+    if 10 * english > len(words) or not plain:
+        return "english"
+    import pycld2
+
+    foreign = {word.lower() for word in words[:1]}.union(plain) & _FOREIGN
+    foreign |= {word for word in plain if not word.isascii()}
+    code = pycld2.detect(" ".join(words), isPlainText=True)[2][0][1]
+    if code == "en":
+        return "english"
+    if code == "un":  # Too short for the detector.
+        is_foreign = len(foreign) >= 3 or (len(foreign) > 0 and _share_unknown(plain) > 0.5)
+        return "general" if is_foreign and not english else "english"
+    if _share_unknown(plain) < 0.2 and len(foreign) < 2:
+        return "english"
+    return "turkish" if _RULES.get(code) == "turkish" else "general"
+
+
+def _share_unknown(words: list[str]) -> float:
+    from whosaid.text import dictionary
+
+    parts = [part for word in words for part in word.partition("'")[0].split("-")]
+    return 1 - sum(map(dictionary.has, parts)) / len(parts)

@@ -1,19 +1,13 @@
 """British spellings and their American forms, from the whisper-normalizer package."""
 
 import json
-import pkgutil
 
-_DATA_FILE = "normalizers/english.json"
+from whosaid.text import tables
 
 
 def american() -> dict[str, str]:
     """The package's table, less two entries that are no spellings and with a typo mended."""
-    try:  # Its data file takes 2 ms to read, and its class 24 ms to import.
-        table = json.loads(pkgutil.get_data("whisper_normalizer", _DATA_FILE) or b"")
-    except (OSError, ValueError):
-        from whisper_normalizer.english import EnglishSpellingNormalizer
-
-        table = EnglishSpellingNormalizer().mapping
+    table = json.loads(tables.file(*tables.SPELLINGS).read_bytes())
     spellings = {word: form for word, form in table.items() if word not in ("mhm", "mmm")}
     return spellings | {"archaeology": "archeology"}
 

@@ -38,6 +38,7 @@ def _row(session: str, index: int, turn: Segment, timed: bool) -> dict[str, Any]
         "duration": max(duration, 10**-DIGITS),  # Lhotse refuses a duration of zero.
         "channel": 0,
         "text": turn.text,
+        "language": custom.pop("language", None),
         "speaker": turn.speaker,
         "gender": custom.pop("gender", None),
         "custom": custom or None,

@@ -5,10 +5,21 @@ distinct token is rewritten once (`words`), and comes back with marks where a ru
 """
 
 import re
+from collections.abc import Callable
 
+from whosaid.text import notes
 from whosaid.text.basic import untagged
 from whosaid.text.cache import Cache
-from whosaid.text.english import acronyms, contractions, marks, phrases, spoken, words, written
+from whosaid.text.english import (
+    acronyms,
+    contractions,
+    fragments,
+    marks,
+    phrases,
+    spoken,
+    words,
+    written,
+)
 
 # Only a freak run of numbers needs more than three passes. The limit keeps the time linear.
 _PASSES = 12
@@ -17,39 +28,54 @@ _PASSES = 12
 _SHORT = 12
 _LONG = 500
 
-_marked_token = Cache(words.rewrite).__getitem__
 _FRACTION_OR_POWER = re.compile("[¼-¾⅐-⅞²³¹⁰⁴-⁹]")
 
+Rewrite = Callable[[str], str]
+_clean_token, _verbatim_token = Cache(words.clean).__getitem__, Cache(words.verbatim).__getitem__
 
-def normalize(text: str) -> str:
-    """
-    >>> normalize("Um, the L.C.D.'s colour isn't OK at $3.5 million. Mhm.")
+
+def with_repeats(text: str) -> str:
+    """All of `english` but its last step, which is in `repeats`.
+
+    >>> with_repeats("Um, the L.C.D.'s colour i- isn't OK at $3.5 million. Mhm.")
     'the lcds color is not ok at three point five million dollars mm-hmm'
     """
-    return _normalize_short(text) if len(text) < _SHORT else _normalize(text)
+    return _short(text) if len(text) < _SHORT else _normalize(text)
 
 
-def _normalize(text: str) -> str:
+def verbatim(text: str) -> str:
+    """
+    >>> verbatim("Erm, it's it's sh- shipped.")
+    'um it is it is sh shipped'
+    """
+    return _normalize(text, _verbatim_token)
+
+
+def _normalize(text: str, rewrite: Rewrite = _clean_token) -> str:
     if not text.isascii():
         text = untagged(_FRACTION_OR_POWER.sub(r" \g<0>", text))  # NFKC makes "21/2" of "2½".
     elif "[" in text or "<" in text:
         text = untagged(text)
+    text = notes.removed(text)
     if "ER" in text and text.isupper():
         text = text.lower()  # Among capitals, "ER" is a hesitation rather than a ward.
     if "/" in text or "⁄" in text:
         text = written.with_mixed_numbers(text)
-    marked = _marked(text)
+    marked = _marked(text, rewrite)
     if marks.LOOSE in marked or "<" in text or ">" in text:
-        marked = _marked(phrases.rejoined(text))
+        marked = _marked(phrases.rejoined(text), rewrite)
+    if marks.CUT in marked:
+        marked = fragments.without_false_starts(marked)
     if marks.VERB in marked:
         marked = contractions.with_perfect(marked)
     if len(marked) < _LONG:
-        return _until_stable(marked)
+        return _until_stable(marked, rewrite)
     # No rule spans "of the", so a long turn is cut there: an edit then repeats only its own piece.
-    return " ".join(map(_until_stable, marked.replace(" of the ", " of\0the ").split("\0")))
+    pieces = marked.replace(" of the ", " of\0the ").split("\0")
+    return " ".join([_until_stable(piece, rewrite) for piece in pieces])
 
 
-def _until_stable(marked: str) -> str:
+def _until_stable(marked: str, rewrite: Rewrite) -> str:
     result = marked.replace(marks.NUMBER, "", 1)
     if result.isprintable() and "a i " not in result + " ":
         return result
@@ -58,12 +84,12 @@ def _until_stable(marked: str) -> str:
         plain, result = _across_words(marked)
         if result == plain:
             break
-        marked = _marked(result)
+        marked = _marked(result, rewrite)
     return result
 
 
-def _marked(text: str) -> str:
-    return " ".join(filter(None, map(_marked_token, text.split())))
+def _marked(text: str, rewrite: Rewrite) -> str:
+    return " ".join(filter(None, map(rewrite, text.split())))
 
 
 def _across_words(marked: str) -> tuple[str, str]:
@@ -85,4 +111,4 @@ def _across_words(marked: str) -> tuple[str, str]:
     return plain, result
 
 
-_normalize_short = Cache(_normalize).__getitem__
+_short = Cache(_normalize).__getitem__

@@ -46,6 +46,10 @@ def _join(match: re.Match[str]) -> str:
     run = letters[start:end]
     word = "".join(run)
     stammer = set(run) in ({"a"}, {"i"}) or (len(run) == 2 and letters[:2] == ["i", "a"])
+    # In "a T Rex" the first is an article. Letters that the other side joins are joined later.
+    article = len(run) == 2 and run[0] == "a" and word not in ("ai", "am")
+    if article and not (word == "at" and match["next"] == "and"):
+        return match[0]
     if len(run) < 2 or stammer or (len(run) == 2 and run[1] in "ai" and word not in _KNOWN):
         return match[0]
     if not match["plural"]:

@@ -26,7 +26,8 @@ _AFTER_HAD = """been got gotten had gone better begun bought broken brought caug
 _ADVERBS = "not|never|just|already|always|also|only|ever|all|really|actually|probably|still"
 _HAS, _HAD = (
     re.compile(
-        rf"{marks.VERB}{verb}(?=\s+(?:(?:{_ADVERBS})\s+)*+(?:{'|'.join(cues.split())})(?!\S))"
+        rf"{marks.VERB}{verb}(?=(?:\s+\w+\s+{marks.VERB}{verb}){{0,3}}"  # "It's, it's been."
+        rf"\s+(?:(?:{_ADVERBS})\s+)*+(?:{'|'.join(cues.split())})(?!\S))"
     )
     for verb, cues in (("is", _AFTER_HAS), ("would", _AFTER_HAD))
 )

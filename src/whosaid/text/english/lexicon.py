@@ -26,25 +26,14 @@ _ABBREVIATIONS = pairs(
     etcetera et cetera, approx approximately, ltd limited, dept department, mph miles per hour,
     kph kilometers per hour, ii two, iii three"""
 )
-# Open, hyphenated and closed compounds agree once the closed ones are opened.
-_COMPOUNDS = """after-market air-time anti-virus any-more any-time audio-visual back-end back-light
-    back-lit back-up base-line break-even break-out build-out build-up by-product cash-flow
-    cell-phone check-box check-list check-out check-up chip-set clean-up co-author co-founder
-    co-operate co-operation co-operative co-ordinate co-ordinated co-ordinating co-ordination
-    co-ordinator co-worker cut-off cut-out data-base data-set day-care down-time drop-down every-day
-    fall-out feed-back file-name follow-up food-service front-end full-time good-bye hand-held
-    head-count head-set head-wind health-care help-desk home-page hot-spot infra-red key-pad
-    key-word kick-off know-how lay-off lay-out life-cycle life-style line-up lock-down log-in
-    long-term make-up market-place mid-point mid-term mid-year mock-up off-line off-shore off-site
-    on-going on-line on-shore on-site pick-up plug-in pop-up post-doc power-point pre-clinical
-    pre-defined pre-existing pre-order pre-paid pre-processing pre-school pre-set pre-tax pro-forma
-    re-brand re-design re-do re-enter re-evaluate re-open re-opened re-opening re-start re-use
-    re-write real-time ring-tone road-map roll-out run-off run-time screen-shot seat-belt
-    semi-annual semi-circle semi-final set-up short-cut shut-down sign-up slide-show slow-down
-    smart-phone stand-alone stand-by start-up straight-forward tail-wind take-away take-out
-    task-force tele-text time-frame time-line time-stamp touch-pad touch-screen touch-tone trade-off
-    user-name voice-mail web-page web-site well-being white-board work-around work-flow work-force
-    work-load work-out work-place world-wide""".split()
+
+FUNCTION_WORDS = frozenset(
+    """a an the this that these those i you he she it we they me him her us them my your his its our
+    their who what which where when why how there here am is are was were be been being do does did
+    have has had will would can could shall should may might must not no nor now so as if or and but
+    than then of to in on at by for with from about into up down out off over under all any some
+    too""".split()
+)
 
 # The package's table pairs these with other words.
 _NOT_SPELLINGS = {"groyne", "groynes", "philtre", "philtres", "tonne", "tonnes", "tranquilly"}
@@ -67,11 +56,6 @@ WORDS = (
     | _INFORMAL
     | _ABBREVIATIONS
     | {word[:-1]: word for word in _DROPPED_G}
-    | {
-        word.replace("-", "") + s: word.replace("-", " ") + s
-        for word in _COMPOUNDS
-        for s in ("", "s")
-    }
 )
 
 ISE = re.compile(
@@ -79,12 +63,10 @@ ISE = re.compile(
 )
 """British verbs that no table lists, such as "tokenise". Not "advise", "promise" or "prise"."""
 
-PREFIXED = re.compile(r"(non(?!e(?:the|nt)|sens|chal|descr)|multi(?!pl[eiy]|tud)|cyber)([a-z]{4,})")
-"""Prefixes that are as often written with a hyphen."""
-
 SOUND_LETTERS = "aehmnoruw-"
 SOUND = re.compile(
-    r"(?P<hesitation>u+h+|u+h*m+h?|er|e+r+m+|errr+|e+hm+)|(?P<mm_hmm>m+-?h+m+|[uh]m+-?hu?m+|uh-hum)"
+    r"(?P<uh>u+h+|er|errr+)|(?P<um>u+h*m+h?|e+r+m+|e+hm+)"
+    r"|(?P<mm_hmm>m+-?h+m+|[uh]m+-?hu?m+|uh-hum)"
     r"|(?P<uh_huh>u+h*-?hu+h+)|(?P<uh_uh>[nh]?uh-uh|nuhuh)|(?P<mm_mm>[hm]m+-mm+)|(?P<uh_oh>uh-?oh)"
     r"|(?P<mm>mm+h?)|(?P<hmm>h+m+)|(?P<aha>ah?-?hah?)|(?P<ah>a+h+)|(?P<oh>oh+)|(?P<ooh>oo+h+)"
     r"|(?P<aw>aw+)|(?P<huh>huh+)"

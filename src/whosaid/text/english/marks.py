@@ -24,6 +24,9 @@ GENITIVE = "\x1c"
 CURRENCY = "\x1d"
 """Before the name of a currency whose sign stood in front of the number."""
 
+CUT = "\x1e"
+"""Before a word that ended in a dash, and so may be the start of the next."""
+
 
 def removed(marked: str) -> str:
     for mark in (NUMBER, LETTER, PHRASE, LOOSE, GENITIVE, CURRENCY, VERB):

@@ -10,19 +10,12 @@ from whosaid.text.english import spoken, written
 _JOINED = {
     ("mm", "hmm"): "mm-hmm",
     ("mm", "mm"): "mm-mm",
-    ("e", "mail"): "email",
-    ("e", "mails"): "emails",
-    ("e", "mailed"): "emailed",
-    ("e", "mailing"): "emailing",
-    ("e", "commerce"): "ecommerce",
-    ("wi", "fi"): "wifi",
-    ("hi", "fi"): "hifi",
     ("per", "cent"): "percent",
     ("ph", "d"): "phd",
     ("o", "clock"): "o'clock",
     ("t", "vs"): "tvs",
 }
-CUES = {"mm", "e", "fi", "cent", "ph", "clock", "vs", "cause", "cos"}
+CUES = {"mm", "cent", "ph", "clock", "vs", "cause", "cos"}
 """Every rule here needs one of these words."""
 
 _ALONE = {"mm": "hmm", "vs": "versus"}

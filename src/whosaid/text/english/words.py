@@ -5,7 +5,16 @@ import unicodedata
 
 from whosaid.text import basic
 from whosaid.text.cache import Cache
-from whosaid.text.english import acronyms, contractions, lexicon, marks, phrases, spoken, written
+from whosaid.text.english import (
+    acronyms,
+    contractions,
+    fragments,
+    lexicon,
+    marks,
+    phrases,
+    spoken,
+    written,
+)
 from whosaid.text.spelling import pairs
 
 _MARKS = (
@@ -22,10 +31,8 @@ _SPECIAL |= {
     for word, form in lexicon.WORDS.items()
 }
 
-_EVENT = re.compile(
-    r"\((?:laugh|chuckl|cough|sigh|applau|music|inaudible|unintelligible|crosstalk|noise|silence)"
-    r"[a-z]*\)|%hesitation"
-)
+_HESITATION = re.compile(r"(?<!\S)u[hm](?!\S) ?")
+_DASH = re.compile("[-‐‑–—]")
 _SHARP = re.compile(r"[#♯](?<=\b[a-g].)")
 _SYMBOLS = pairs(
     """& and, @ at, % percent, + plus, = equals, × times, ÷ divided by, ± plus or minus,
@@ -43,8 +50,32 @@ _APOSTROPHE = re.compile(r"[A-Za-z]+'[A-Za-z]+")
 _DOMAIN = re.compile(r"\.(?:(?<=\w\w.)(?=(?:com|org|net|edu|gov|io|ai)\b)|(?<=\bwww.))")
 
 
-def rewrite(token: str) -> str:
-    """The marked words for what stood between two spaces."""
+def clean(token: str) -> str:
+    """The marked words for what stood between two spaces, without hesitations and fragments."""
+    if token.isalpha() or not _DASH.search(token):
+        return _without_hesitations(_rewrite(token))
+    lower = token.lower()
+    if (whole := fragments.without_restarts(lower)) != lower:
+        token = lower = whole
+    marked = _without_hesitations(_rewrite(token))
+    if not marked or not fragments.broken_off(lower):
+        return marked
+    return "" if fragments.is_no_word(lower) else marks.CUT + marked
+
+
+def verbatim(token: str) -> str:
+    """The same with them. A broken-off letter keeps its dash, or "s- s-" would spell "ss"."""
+    letters = fragments.broken_off(token.lower())
+    return (
+        f"{letters}-" if letters and len(letters) == 1 and letters not in "ai" else _rewrite(token)
+    )
+
+
+def _without_hesitations(marked: str) -> str:
+    return _HESITATION.sub("", marked).rstrip(" ") if "uh" in marked or "um" in marked else marked
+
+
+def _rewrite(token: str) -> str:
     bare = token.rstrip('.,?!";:-').lstrip('"')
     if bare.isascii() and (bare.isalpha() or _APOSTROPHE.fullmatch(bare)):
         return "e.r" if bare == "ER" else _word(bare.lower())
@@ -53,7 +84,7 @@ def rewrite(token: str) -> str:
     token = token.casefold()
     if not token.isascii():
         token = "".join(map(_character, token))
-    token = _DOMAIN.sub(" dot ", _SHARP.sub(" sharp ", _EVENT.sub(" ", token)))
+    token = _DOMAIN.sub(" dot ", _SHARP.sub(" sharp ", token.replace("%hesitation", " uh ")))
     found = []
     for index, part in enumerate(written.said(token).split(marks.CURRENCY)):
         words = list(filter(None, _words(part)))
@@ -69,7 +100,8 @@ def _words(text: str) -> list[str]:
     for match in _PUNCTUATED.finditer(text):
         if match["acronym"]:
             letters = re.sub(r"[._]", "", match[0])
-            word = _word(letters) or ".".join(letters)  # "E.R." is no hesitation.
+            word = _word(letters)
+            word = ".".join(letters) if word in ("uh", "um") else word  # "E.R." is no hesitation.
         elif match[0] in lexicon.WORDS or lexicon.SOUND.fullmatch(match[0]):
             word = _word(match[0])
         else:
@@ -91,9 +123,7 @@ def _word(word: str) -> str:
         return _contracted(word)
     if not word.strip(lexicon.SOUND_LETTERS) and (sound := lexicon.SOUND.fullmatch(word)):
         name = str(sound.lastgroup).replace("_", "-")
-        return "" if name == "hesitation" else _MARKS.get(name, "") + name
-    if word[:1] in "cmn" and len(word) < 30 and (parts := lexicon.PREFIXED.fullmatch(word)):
-        return f"{parts[1]} {_word(parts[2])}"
+        return _MARKS.get(name, "") + name
     return lexicon.ISE.sub("iz", word) if "is" in word else word
 
 

@@ -3,7 +3,7 @@
 import re
 
 from whosaid.text.english import marks, spoken
-from whosaid.text.numerals import SCALES, cardinal, ordinal, plural, spelled
+from whosaid.text.numerals import SCALES, SMALL, TENS, cardinal, ordinal, plural, spelled
 
 CURRENCIES = {"$": "dollars", "€": "euros", "£": "pounds", "¥": "yen", "₹": "rupees"}
 _SCALES = {"k": "thousand", "m": "million", "mm": "million", "mn": "million"}
@@ -38,9 +38,13 @@ _REWORDED = [
         (rf"(?<!>)>(?={_SIGN}?\d)", " more than "),
     ]
 ]
+_COUNT = rf"(?:\s+(?:{'|'.join([*SMALL, *TENS.values()])}|hundred)(?!\S)){{1,4}}"
 _BEFORE_SCALE = re.compile(
     rf"{marks.CURRENCY}\s*(\w+?)(s?)\b"
-    rf"((?:\s+(?:{'|'.join(SCALES)}|k|m|mn|bn)(?!\S))*)(?:\s+\1s?(?!\S))?"
+    # An amount may go on in a smaller scale: "$1 billion 295 million".
+    rf"((?:\s+trillion{_COUNT}(?=\s+billion))?(?:\s+billion{_COUNT}(?=\s+million))?"
+    rf"(?:\s+million{_COUNT}(?=\s+thousand))?"
+    rf"(?:\s+(?:{'|'.join(SCALES)}|k|m|mn|bn)(?!\S))*)(?:\s+\1s?(?!\S))?"
 )
 
 

@@ -1,0 +1,65 @@
+"""Respelling a hypothesis by its session's reference, where one text alone cannot settle a form.
+
+The reference's own words depend on no hypothesis, so every system is scored on the same ones.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from whosaid import text
+from whosaid.text import figures
+from whosaid.text.english import compounds, repeats
+from whosaid.text.speech import Speech, Words
+
+
+class Reference:
+    """One session's reference, under one of `text.FITTED`.
+
+    >>> said = ["yes yes", "yes at night time"]
+    >>> reference = Reference("english", Speech(["A", "A"], said, said))
+    >>> written = ["yes yes yes at nighttime"]
+    >>> reference.texts, reference.fit(Speech(["x"], written, written))
+    (['yes', 'yes at night time'], ['yes yes at night time'])
+    """
+
+    def __init__(self, rules: str, speech: Speech) -> None:
+        self._rules, self._speech = rules, speech
+        self._words = Words(speech)
+        self._runs = repeats.drop(self._words) if rules == "english" else []
+        self._has_speakers = len({*speech.speakers}) > 1
+        self.texts = self._words.texts()
+
+    def fit(self, speech: Speech) -> Sequence[str]:
+        """A hypothesis's texts, with the reference's form of whatever both say."""
+        if speech.texts == self._speech.texts and speech[:2] == self._speech[:2]:
+            return self.texts
+        if not self._has_speakers:
+            speech = speech.as_one_stream()
+        words = Words(speech)
+        if figures.are_in(speech) and self._figures:
+            figures.tell_apart(words, figures.Figures(speech, self._normalize), self._figures)
+        if self._rules == "english":
+            repeats.drop(words, lambda: self._repeats)
+        if self._rules in text.ENGLISH:
+            self._compounds.respell(words)
+        return words.texts()
+
+    @property
+    def _normalize(self) -> text.Normalizer:
+        return text.before_fitting(self._rules, ())
+
+    @cached_property
+    def _figures(self) -> figures.Figures | None:
+        found = figures.are_in(self._speech)
+        return figures.Figures(self._speech, self._normalize) if found else None
+
+    @cached_property
+    def _repeats(self) -> repeats.Known:
+        runs = self._runs
+        if self._has_speakers:  # "Hello. Hello." may be two people, whom a system takes for one.
+            runs = runs + repeats.drop(Words(self._speech.as_one_stream()))
+        return repeats.Known(runs, self._speech.texts)
+
+    @cached_property
+    def _compounds(self) -> compounds.Spellings:
+        return compounds.Spellings(self._words.words)
