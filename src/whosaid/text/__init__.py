@@ -16,7 +16,7 @@ AUTO = DEFAULT = "auto"
 # Name -> module, function, version. Raise a version whenever any text's output changes.
 _BUILT_IN = {
     AUTO: ("", "", 1),
-    "english": (".english", "with_repeats", 2),
+    "english": (".english", "normalize", 2),
     "english-verbatim": (".english", "verbatim", 2),
     "none": ("", "unchanged", 1),
     "basic": (".basic", "normalize", 1),
@@ -53,21 +53,20 @@ def load(normalizer: str | Callable[..., Any], replacements: Replacements = ()) 
     """
     if normalizer == AUTO:
         return lambda text: load(language.of_text(text), replacements)(text)
-    normalize = before_fitting(normalizer, replacements)
-    if normalizer != "english":
-        return normalize
-    from whosaid.text.english.repeats import dropped
-
-    return lambda text: dropped(normalize(text))
-
-
-def before_fitting(normalizer: str | Callable[..., Any], replacements: Replacements) -> Normalizer:
-    """As `load`, but `english` keeps repeats, which `fitting` drops with the session in view."""
     if isinstance(normalizer, str):
         return _named(normalizer, replacements)
     from whosaid.text import custom
 
     return _replacing(custom.guarded(_function(normalizer)), replacements)
+
+
+def before_fitting(name: str) -> Normalizer:
+    """One of `FITTED` without its last steps, which `fitting` takes with the session in view."""
+    if name != "english":
+        return load(name)
+    from whosaid.text.english import with_repeats
+
+    return with_repeats
 
 
 def joins_turns(normalizer: str | Callable[..., Any], replacements: Replacements) -> bool:
@@ -101,9 +100,7 @@ def describe(
 
         name = custom.describe(_function(normalizer))
     if replacements:
-        entries = sorted(set(replacements))
-        joined = joins_turns(normalizer, replacements)
-        name += f"+replacements-{tables.digest((tables.TURN_RULE, entries) if joined else entries)}"
+        name += f"+replacements-{tables.digest(sorted(set(replacements)))}"
     return f"{AUTO}({name})" if normalizer == AUTO and chosen else name
 
 
@@ -143,6 +140,7 @@ def _function(normalizer: object) -> Callable[..., Any]:
 def _replacing(normalize: Normalizer, replacements: Replacements) -> Normalizer:
     if not replacements:
         return normalize
-    from whosaid.text.equivalences import with_replacements
+    from whosaid.text.equivalences import replacer
 
-    return with_replacements(normalize, replacements)
+    replace = replacer(normalize, replacements)
+    return lambda text: replace(normalize(text))

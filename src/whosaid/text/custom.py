@@ -7,7 +7,7 @@ from typing import Any
 
 from whosaid.model.problems import InputError, UsageError
 from whosaid.text.fingerprint import fingerprint
-from whosaid.text.tables import TURN_RULE, digest
+from whosaid.text.tables import digest
 
 
 def imported(path: str) -> Callable[..., Any]:
@@ -47,7 +47,7 @@ def guarded(function: Callable[..., Any], name: str = "") -> Callable[[str], str
 
 def describe(function: Callable[..., Any]) -> str:
     """A function's name and a digest of what it does."""
-    return f"{_name(function)}-{digest((TURN_RULE, fingerprint(function)))}"
+    return f"{_name(function)}-{digest(fingerprint(function))}"
 
 
 def _name(function: object) -> str:

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from functools import cache
 
+from whosaid.model.problems import UsageError
 from whosaid.text import tables
 
 _CHARACTERS = 400_000
@@ -28,5 +29,8 @@ def _next(letters: str) -> str:
 
 @cache
 def _words() -> list[str]:
-    with tables.file(*tables.WORD_LIST).open(encoding="utf-8-sig") as lines:
+    found = tables.files(*tables.WORD_LIST)
+    if not found:
+        raise UsageError("this release of symspellpy has no word list; install symspellpy==6.10.1")
+    with found[0].open(encoding="utf-8-sig") as lines:
         return sorted(lines.read(_CHARACTERS).split()[:-2:2])

@@ -7,12 +7,12 @@ from whosaid.model.problems import InputError
 Phrase = tuple[str, ...]
 
 
-def with_replacements(
+def replacer(
     normalize: Callable[[str], str], replacements: Iterable[tuple[str, str]]
 ) -> Callable[[str], str]:
-    """A normalizer that then replaces whole words and phrases, the longest first.
+    """A function that replaces whole words and phrases of normalized text, the longest first.
 
-    >>> with_replacements(str.lower, [("Who Said", "whosaid")])("WHO SAID who")
+    >>> replacer(str.lower, [("Who Said", "whosaid")])("who said who")
     'whosaid who'
     """
     table = resolved(
@@ -31,7 +31,6 @@ def with_replacements(
     untouched = lengths.keys().isdisjoint
 
     def replace(text: str) -> str:
-        text = normalize(text)
         words = text.split()
         return text if untouched(words) else " ".join(_replaced(tuple(words), table, lengths))
 

@@ -4,11 +4,12 @@ The reference's own words depend on no hypothesis, so every system is scored on 
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from whosaid import text
 from whosaid.text import figures
 from whosaid.text.english import compounds, repeats
+from whosaid.text.equivalences import replacer
 from whosaid.text.speech import Speech, Words
 
 
@@ -22,16 +23,18 @@ class Reference:
     (['yes', 'yes at night time'], ['yes yes at night time'])
     """
 
-    def __init__(self, rules: str, speech: Speech) -> None:
+    def __init__(self, rules: str, speech: Speech, replacements: text.Replacements = ()) -> None:
         self._rules, self._speech = rules, speech
-        self._words = Words(speech)
-        self._runs = repeats.drop(self._words) if rules == "english" else []
+        self._replace = _replacer(rules, replacements) if replacements else None
+        words = Words(speech)
+        self._runs = repeats.drop(words) if rules == "english" else []
+        self._words = self._replaced(words, speech)
         self._has_speakers = len({*speech.speakers}) > 1
         self.texts = self._words.texts()
 
     def fit(self, speech: Speech) -> Sequence[str]:
         """A hypothesis's texts, with the reference's form of whatever both say."""
-        if speech.texts == self._speech.texts and speech[:2] == self._speech[:2]:
+        if speech.raw == self._speech.raw and speech.speakers == self._speech.speakers:
             return self.texts
         if not self._has_speakers:
             speech = speech.as_one_stream()
@@ -40,13 +43,19 @@ class Reference:
             figures.tell_apart(words, figures.Figures(speech, self._normalize), self._figures)
         if self._rules == "english":
             repeats.drop(words, lambda: self._repeats)
+        words = self._replaced(words, speech)
         if self._rules in text.ENGLISH:
             self._compounds.respell(words)
         return words.texts()
 
+    def _replaced(self, words: Words, speech: Speech) -> Words:
+        if self._replace is None:
+            return words
+        return Words(speech._replace(texts=list(map(self._replace, words.texts()))))
+
     @property
     def _normalize(self) -> text.Normalizer:
-        return text.before_fitting(self._rules, ())
+        return text.before_fitting(self._rules)
 
     @cached_property
     def _figures(self) -> figures.Figures | None:
@@ -63,3 +72,8 @@ class Reference:
     @cached_property
     def _compounds(self) -> compounds.Spellings:
         return compounds.Spellings(self._words.words)
+
+
+@lru_cache(maxsize=32)
+def _replacer(rules: str, replacements: text.Replacements) -> text.Normalizer:
+    return replacer(text.load(rules), replacements)

@@ -41,7 +41,11 @@ class Rules:
         return name if isinstance(name, str) else None
 
     def function(self, name: str | None) -> text.Normalizer:
-        return text.before_fitting(name or self._normalizer, self._replacements)
+        """What these rules do to a text that stands alone."""
+        return text.load(name or self._normalizer, self._replacements)
+
+    def _first_step(self, name: str | None) -> text.Normalizer:
+        return text.before_fitting(name) if name and name in text.FITTED else self.function(name)
 
     def reference(self, side: Side) -> list[str]:
         texts = self._each(side)
@@ -52,7 +56,7 @@ class Rules:
         for at, (a, b) in enumerate(side.spans):
             if (name := self.name(at)) and name in text.FITTED:
                 speech = Speech(side.speakers[a:b], side.texts[a:b], texts[a:b])
-                self._references[at] = Reference(name, speech)
+                self._references[at] = Reference(name, speech, self._replacements)
                 texts[a:b] = self._references[at].texts
         return texts
 
@@ -66,11 +70,11 @@ class Rules:
     def _each(self, side: Side) -> list[str]:
         """Each text normalized by itself."""
         if len({*self.chosen}) < 2:
-            return each_normalized(side.texts, self.function(self.name(0)))
+            return each_normalized(side.texts, self._first_step(self.name(0)))
         texts: list[str] = []
         for name, sessions in groupby(range(len(side.spans)), self.name):
             spans = [side.spans[at] for at in sessions]
-            texts += each_normalized(side.texts[spans[0][0] : spans[-1][1]], self.function(name))
+            texts += each_normalized(side.texts[spans[0][0] : spans[-1][1]], self._first_step(name))
         return texts
 
 

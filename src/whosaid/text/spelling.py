@@ -7,7 +7,12 @@ from whosaid.text import tables
 
 def american() -> dict[str, str]:
     """The package's table, less two entries that are no spellings and with a typo mended."""
-    table = json.loads(tables.file(*tables.SPELLINGS).read_bytes())
+    if found := tables.files(*tables.SPELLINGS):  # It takes 2 ms to read, its class 24 to import.
+        table = json.loads(found[0].read_bytes())
+    else:
+        from whisper_normalizer.english import EnglishSpellingNormalizer
+
+        table = EnglishSpellingNormalizer().mapping
     spellings = {word: form for word, form in table.items() if word not in ("mhm", "mmm")}
     return spellings | {"archaeology": "archeology"}
 

@@ -5,13 +5,8 @@ import zlib
 from importlib.util import find_spec
 from pathlib import Path
 
-from whosaid.model.problems import UsageError
-
 SPELLINGS = ("whisper_normalizer", "normalizers/english.json")
-WORD_LIST = ("symspellpy", "frequency_dictionary_en_82_765.txt")
-
-TURN_RULE = 2
-"""The version of how single words are joined into turns, for digests that carry no other."""
+WORD_LIST = ("symspellpy", "frequency_dictionary_en_*.txt")
 
 # Normalizer -> the digest of its sources when its version was set, and those sources.
 _PINNED = {
@@ -36,22 +31,21 @@ def files(package: str, pattern: str) -> list[Path]:
     return sorted(path for folder in folders for path in Path(folder).glob(pattern))
 
 
-def file(package: str, name: str) -> Path:
-    if not (found := files(package, name)):
-        raise UsageError(
-            f"the package {package} lacks its file {name}; install whosaid again, to get a "
-            "version of it that has"
-        )
-    return found[0]
-
-
 def changed(normalizer: str) -> str:
     """What a signature gains if an upgrade has changed a normalizer's sources; else nothing."""
     if normalizer not in _PINNED:
         return ""
     pinned, sources = _PINNED[normalizer]
-    found = digest([zlib.crc32(path.read_bytes()) for source in sources for path in files(*source)])
+    found = digest([checksum for source in sources for checksum in _checksums(*source)])
     return "" if found == pinned else f"+tables-{found}"
+
+
+def _checksums(package: str, pattern: str) -> list[int] | list[str]:
+    if found := files(package, pattern):
+        return [zlib.crc32(path.read_bytes()) for path in found]
+    from importlib.metadata import version
+
+    return [version(package)]  # It has moved the file, so any later release may change it.
 
 
 def digest(value: object) -> str:

@@ -9,13 +9,14 @@ from whosaid.text.custom import guarded
 from whosaid.text.tags import without_asides, without_tags
 
 _whisper = EnglishTextNormalizer()
+_IGNORED = getattr(_whisper, "ignore_patterns", "(?!)")  # No public name: a release may drop it.
 _UNPAIRED = str.maketrans("[<(", "{{{")
 
 
 def _normalize(text: str) -> str:
     """Its first steps are done here, to the same effect, since its own take quadratic time."""
     text = without_asides(without_tags(text.lower())).translate(_UNPAIRED)
-    text = re.sub(r"\s{3,}", "  ", re.sub(_whisper.ignore_patterns, "", text))
+    text = re.sub(r"\s{3,}", "  ", re.sub(_IGNORED, "", text))
     return str(_whisper(text))
 
 

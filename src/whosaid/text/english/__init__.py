@@ -16,6 +16,7 @@ from whosaid.text.english import (
     fragments,
     marks,
     phrases,
+    repeats,
     spoken,
     words,
     written,
@@ -34,12 +35,16 @@ Rewrite = Callable[[str], str]
 _clean_token, _verbatim_token = Cache(words.clean).__getitem__, Cache(words.verbatim).__getitem__
 
 
-def with_repeats(text: str) -> str:
-    """All of `english` but its last step, which is in `repeats`.
-
-    >>> with_repeats("Um, the L.C.D.'s colour i- isn't OK at $3.5 million. Mhm.")
+def normalize(text: str) -> str:
+    """
+    >>> normalize("Um, the the L.C.D.'s colour isn't OK at $3.5 million. Mhm.")
     'the lcds color is not ok at three point five million dollars mm-hmm'
     """
+    return _normalize_short(text) if len(text) < _SHORT else _without_repeats(text)
+
+
+def with_repeats(text: str) -> str:
+    """All of `english` but its last step."""
     return _short(text) if len(text) < _SHORT else _normalize(text)
 
 
@@ -49,6 +54,10 @@ def verbatim(text: str) -> str:
     'um it is it is sh shipped'
     """
     return _normalize(text, _verbatim_token)
+
+
+def _without_repeats(text: str) -> str:
+    return repeats.dropped(_normalize(text))
 
 
 def _normalize(text: str, rewrite: Rewrite = _clean_token) -> str:
@@ -112,3 +121,4 @@ def _across_words(marked: str) -> tuple[str, str]:
 
 
 _short = Cache(_normalize).__getitem__
+_normalize_short = Cache(_without_repeats).__getitem__

@@ -21,6 +21,10 @@ _RUN = re.compile(
 )
 
 
+def is_known(word: str) -> bool:
+    return word in _KNOWN
+
+
 def is_acronym(word: str) -> bool:
     """Whether a word can only be letters. Capitals do not count: many transcripts have none."""
     return word in _KNOWN or (len(word) > 1 and word.isascii() and not set(word) & set("aeiouy"))

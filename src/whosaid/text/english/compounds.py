@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import compress, count
 from operator import add
 
-from whosaid.text.english import lexicon, spoken
+from whosaid.text.english import acronyms, lexicon, spoken
 from whosaid.text.speech import BREAK, Context, Words, context, keys
 
 Parts = tuple[str, ...]
@@ -43,9 +43,11 @@ class Spellings:
         self._learn(doubtful - self._known.keys())
         done, extra = 0, list[int]()
         for start, stop in sorted(_places(joined, doubtful), key=lambda at: (at[0], -at[1])):
+            if start < done:
+                continue
             own = tuple(words[start:stop])
             known = self._known["".join(own)]
-            if start < done or known.keys() <= {own} or not is_one_word(own):
+            if known.keys() <= {own} or not is_one_word(own):
                 continue
             # The reference may have both spellings. Then the words around tell which is here.
             around = keys(context(words, start, stop))
@@ -84,9 +86,15 @@ def is_one_word(parts: Parts) -> bool:
         return False
     if len(whole) == len(parts):  # Spelled letters.
         return first != "i" and (first != "a" or whole not in ("ah", "ax"))
+    if first == "a" and not set(whole[1:]) & set("aeiouy"):  # "A DX", but not "a TV".
+        return not acronyms.is_known(whole[1:])
     if first in lexicon.FUNCTION_WORDS and first not in _PARTICLES:
         return False
-    return last in _LAST or (last not in lexicon.FUNCTION_WORDS and len(last) > 1)
+    return (
+        last in _LAST
+        or (last == "s" and acronyms.is_acronym(first))
+        or (last not in lexicon.FUNCTION_WORDS and len(last) > 1)
+    )
 
 
 def _joined(words: list[str]) -> list[list[str]]:

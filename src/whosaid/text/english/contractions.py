@@ -33,7 +33,8 @@ _HAS, _HAD = (
 )
 _NOUN = re.compile(
     rf"{marks.GENITIVE}'?s(?=\s+(?:(been|got|gotten|had)|a|an|the|not|going|just|also|already|always"
-    r"|really|probably|still|actually|definitely|in|on|at|here|there|too|so)(?!\S))"
+    r"|really|probably|still|actually|definitely|in|on|at|here|there|too|so|fine|ok|all|quite"
+    r"|getting|like|pretty|kind|sort|never|now|no|up|out|about|my|your|his|her|our|their)(?!\S))"
 )
 
 

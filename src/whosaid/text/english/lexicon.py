@@ -12,7 +12,7 @@ _INFORMAL = pairs(
     gimme give me, woulda would have, coulda could have, shoulda should have, musta must have,
     imma i am going to, i'ma i am going to, y'all you all, y'know you know, d'you do you,
     c'mon come on, cuz because, coz because, 'cause because, 'cos because, 'em them, em them,
-    'til till, til till, 'bout about, 'kay ok, okay ok, okey ok, m'kay mkay,
+    'til till, til till, 'bout about, 'kay ok, 'k ok, okay ok, okey ok, m'kay mkay,
     mmkay mkay, yeh yeah, yea yeah, yah yeah,
     yup yep, woah whoa, alright all right, cannot can not, can't can not, won't will not,
     shan't shall not, ain't ain't, let's let us, n't not, 'll will, 're are, 've have,
@@ -24,7 +24,7 @@ _DROPPED_G = """anything being coming doing feeling freaking fucking getting goi
 _ABBREVIATIONS = pairs(
     """mr mister, mrs missus, dr doctor, prof professor, jr junior, sr senior, etc et cetera,
     etcetera et cetera, approx approximately, ltd limited, dept department, mph miles per hour,
-    kph kilometers per hour, ii two, iii three"""
+    kph kilometers per hour, ii two, iii three, iia two a, iib two b"""
 )
 
 FUNCTION_WORDS = frozenset(
@@ -47,7 +47,9 @@ _SPELLINGS = pairs(
     kerbs curbs, whisky whiskey, sizeable sizable, useable usable, moveable movable,
     liquorice licorice, centring centering, behaviourally behaviorally, chillies chilies,
     anaesthesiologist anesthesiologist, coeliac celiac, ischaemic ischemic, ischaemia ischemia,
-    oesophageal esophageal, haematoma hematoma, nanometre nanometer, nanometres nanometers"""
+    oesophageal esophageal, haematoma hematoma, nanometre nanometer, nanometres nanometers,
+    cognisant cognizant, mum mom, mums moms, grandad granddad, grandads granddads, achey achy,
+    headachey headachy"""
 )
 
 WORDS = (
@@ -62,6 +64,13 @@ ISE = re.compile(
     r"is(?<=..(?:a[lnrt]|e[nrt]|i[clmt]|o[nr])is)(?=(?:e[drs]?|ers|ing|able|ations?)$)"
 )
 """British verbs that no table lists, such as "tokenise". Not "advise", "promise" or "prise"."""
+
+BRITISH = re.compile(
+    r"(?:(?<=col)|(?<=fav)|(?<=flav)|(?<=behavi)|(?<=hon)|(?<=hum)|(?<=lab)|(?<=neighb))(o)u(?=r)"
+    r"|a(?=emi[ac]s?$)|(?<=h)a(?=em[ao])|(?<=p)a(?=edi)|(?<=gyn)a(?=ec)|(?<=an)a(?=esth)"
+    r"|o(?<=rrho)(?=ea)|(?<=pn)o(?=ea)|^o(?=es(?:oph|tr))"
+)
+"""A silent letter in the families of "colour" and of medical words, which no table has whole."""
 
 SOUND_LETTERS = "aehmnoruw-"
 SOUND = re.compile(

@@ -26,12 +26,16 @@ _BEFORE_CAUSE = set(
     and""".split()
 )
 _UH_HUH = re.compile(r"\b(uh)[\s,.-]++(huh)\b", re.IGNORECASE)
+_KAY = re.compile(r"K(?:(?<=^K)|(?<=[a-zO][a-zK][.?!,] K))(?=[.?,](?! ?[A-Z]\b(?<![AI])))")
 _LOOSE_SIGN = re.compile(rf"([{''.join(written.CURRENCIES)}<>])(?<!\S.)(?<!\d [^<>]) (?=\d)")
 
 
 def rejoined(text: str) -> str:
-    """Join a raw text's "uh huh" and "$ 5", whose first half means something else by itself."""
-    return _LOOSE_SIGN.sub(r"\1", _UH_HUH.sub(r"\1-\2", text))
+    """Join a raw text's "uh huh" and "$ 5", whose first half means something else by itself.
+
+    A "K." that is a sentence of its own is "OK".
+    """
+    return _LOOSE_SIGN.sub(r"\1", _UH_HUH.sub(r"\1-\2", _KAY.sub("OK", text)))
 
 
 def rewrite(text: str) -> str:

@@ -11,7 +11,6 @@ from itertools import groupby
 from operator import eq
 from typing import NamedTuple
 
-from whosaid.text.cache import Cache
 from whosaid.text.english import lexicon, spoken
 from whosaid.text.speech import BREAK, Context, Words, context, keys
 
@@ -20,7 +19,6 @@ _MOST_COPIES = {1: 5, 2: 3, 3: 3, 4: 3}
 
 _MATCHES = {size: re.compile(b"\1" * size + b"\1*").finditer for size in _MOST_COPIES}
 _NEVER = {*spoken.CARDINALS, BREAK}
-_SHORT = 24
 
 
 class Run(NamedTuple):
@@ -58,7 +56,16 @@ def dropped(text: str) -> str:
     >>> dropped("i i think it is it is five five two")
     'i think it is five five two'
     """
-    return _dropped_short(text) if len(text) < _SHORT else _dropped(text)
+    words = text.split()
+    length = len(words)
+    doubles = length - len({*words})  # A repeated phrase needs as many of these as it has words.
+    for size in _MOST_COPIES:
+        if doubles < size:
+            break
+        if b"\1" * size in bytes(map(eq, words, words[size:])):
+            for start, stop in reversed(list(_spans(words, size))):
+                del words[start : start + _spare(stop - start, size)]
+    return text if len(words) == length else " ".join(words)
 
 
 def drop(side: Words, reference: Callable[[], Known] | None = None) -> list[Run]:
@@ -85,23 +92,6 @@ def drop(side: Words, reference: Callable[[], Known] | None = None) -> list[Run]
     return runs
 
 
-def _dropped(text: str) -> str:
-    words = text.split()
-    length = len(words)
-    doubles = length - len({*words})  # A repeated phrase needs as many of these as it has words.
-    for size in _MOST_COPIES:
-        if doubles < size:
-            break
-        if b"\1" * size in bytes(map(eq, words, words[size:])):
-            extra = {
-                at
-                for start, stop in _spans(words, size)
-                for at in range(start, start + _spare(stop - start, size))
-            }
-            words = [word for at, word in enumerate(words) if at not in extra]
-    return text if len(words) == length else " ".join(words)
-
-
 def _spans(words: list[str], size: int) -> Iterator[tuple[int, int]]:
     """Where a phrase of `size` words goes on for two copies or more."""
     for match in _MATCHES[size](bytes(map(eq, words, words[size:]))):
@@ -120,6 +110,3 @@ def _spare(length: int, size: int) -> int:
     """How many words go from a run within one segment."""
     copies = length // size
     return (copies - 1) * size if 0 < copies <= _MOST_COPIES[size] else 0
-
-
-_dropped_short = Cache(_dropped).__getitem__

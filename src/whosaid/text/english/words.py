@@ -22,7 +22,7 @@ _MARKS = (
     | dict.fromkeys(spoken.REWRITTEN_ALONE, marks.NUMBER * 2)
     | dict.fromkeys("bcdefghjklmnopqrstuvwxyz", marks.LETTER)
     | {letter + "s": marks.LETTER for letter in "bcdefghjklmnopqrstvwxyz"}
-    | {"huh": marks.LOOSE}
+    | {"huh": marks.LOOSE, "k": marks.LOOSE + marks.LETTER}
 )
 _MARKS |= {word: _MARKS.get(word, "") + marks.PHRASE for word in phrases.CUES}
 _SPECIAL = {word: mark + word for word, mark in _MARKS.items()}
@@ -43,7 +43,7 @@ _LETTERS = pairs("œ oe, æ ae, ø o, ł l, ‐ -, ‑ -, – -, − -, ⁄ /, �
 # What must be seen before its punctuation goes.
 _PUNCTUATED = re.compile(
     r"(?<![^\W_])(?:(?P<acronym>(?<!\w')[a-z](?:[._][a-z](?![a-z]))+(?:[._]?'s(?![a-z]))?)"
-    r"|(?P<whole>(?:[mu]+h*|[uh]m+|[nh]uh|ah?)-[hmuo][a-z]{1,4}|'[a-z]{2,5})(?![^\W_]))"
+    r"|(?P<whole>(?:[mu]+h*|[uh]m+|[nh]uh|ah?)-[hmuo][a-z]{1,4}|'[a-z]{1,5})(?![^\W_]))"
 )
 _PLAIN = re.compile(r"([a-z ]*+)[.,?]?")
 _APOSTROPHE = re.compile(r"[A-Za-z]+'[A-Za-z]+")
@@ -124,6 +124,8 @@ def _word(word: str) -> str:
     if not word.strip(lexicon.SOUND_LETTERS) and (sound := lexicon.SOUND.fullmatch(word)):
         name = str(sound.lastgroup).replace("_", "-")
         return _MARKS.get(name, "") + name
+    if "our" in word or "ae" in word or "oe" in word:
+        word = lexicon.BRITISH.sub(r"\1", word)
     return lexicon.ISE.sub("iz", word) if "is" in word else word
 
 
