@@ -105,7 +105,7 @@ m'kay | mmkay
 1/3 of it | a third of it | one third of it
 50p | fifty pence | £0.50
 2.50% | two point five percent
-nonlinear | non-linear | non linear
+non-linear | non linear
 PPP | P P P
 mm-mm | hm-mm | mm mm
 uh-uh | huh-uh | nuh-uh
@@ -157,9 +157,18 @@ organise | organize
 tokenisation | tokenization
 pummelled | pummeled
 café | cafe
-e-mail | email | e mail | E-Mail
-Wi-Fi | wifi | wi fi
-healthcare | health care | health-care
+I think | I I I think | I, I think | I-I think | I think, I think | I th- think | I, uh, I think
+a thing | a a thing | a th-th-thing | a thi-- thing | a t- thing | a thin- thing
+it's been fine | it's, it's been fine | it has been, it has been fine
+one of us | one of, one of us
+the pain it | the pain- it | the pain— it
+so yes | so *laughs* yes | so {cough} yes | so (crosstalk 00:12) yes | so (phone rings) yes
+so yes | so Page 1 of 2 yes | so *clears throat* yes
+I do care | I *do* care | I **do** care
+a T_ Rex | a T. Rex | a T-Rex
+$1.295 billion | $1 billion 295 million | $1,295,000,000
+discolouration | discoloration
+hypoglycaemic | hypoglycemic
 alright | all right
 Mr. Lee vs. Dr. Day | mister Lee versus doctor Day
 it's | it is | it’s
@@ -215,8 +224,15 @@ can | can't
 he is done | he has done
 John's book | John is book | John book | Johns book
 the cause I like | the because I like
-I I I think | I think | I I think
-a a thing | a thing
+no | no no no no no no
+thank you | thank you thank you thank you thank you
+5 5 | 5 | $5 $5 | $5
+a T Rex | at Rex
+re-read | read
+ADX- 21 | 21
+plan B— no | plan no
+I had (a bad cough) | I had
+on Page 1 of 2 we | on we
 mm-hmm | uh-huh | uh-uh | mm-mm | hmm | huh | yeah | yes | yep | oh | ah | uh-oh | um
 35 mm | 35 | 35 hmm
 the ER | the

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import random
 import re
 from collections import defaultdict
 
@@ -88,3 +89,41 @@ def test_a_reaction_on_the_wrong_speaker_costs_two_errors():
     reference = {"A": "we ship on friday", "B": "mm-hmm that works"}
     hypothesis = {"x": "We ship on Friday. Mhm.", "y": "That works."}
     assert whosaid.cpwer(reference, hypothesis).errors == 2
+
+
+def without_stammers(said):
+    """As a provider's clean mode: no fragment, and no word or pair of words twice in a row."""
+    said = re.sub(r"(?<![\w'-])[A-Za-z]+-(?=\s)", "", said)
+    return re.sub(r"(?i)(?<![\w'-])([a-z']+(?: [a-z']+)?)(?:[,.?]*\s+\1(?![\w'-]))+", r"\1", said)
+
+
+def consultations(folder, change=str):
+    files = sorted(folder.iterdir())
+    return {path.name[:19]: {"A": change(path.read_text(encoding="utf-8"))} for path in files}
+
+
+def test_stammers_do_not_move_a_real_score(data):
+    folder = data / "real" / "primock57"
+    said = consultations(folder / "plain")
+    assert 0 < whosaid.cpwer(said, consultations(folder / "plain", without_stammers)).rate <= 0.003
+    for system in sorted((folder / "systems").iterdir()):
+        rates = [
+            whosaid.cpwer(said, consultations(system, f)).rate for f in (str, without_stammers)
+        ]
+        print(system.name, rates)
+        assert rates[0] == pytest.approx(rates[1], abs=0.002), system.name
+
+
+def test_words_replaced_at_random_still_cost(data):
+    folder, chance = data / "real" / "primock57" / "plain", random.Random(0)
+    said = consultations(folder)
+    words = [word for one in said.values() for word in one["A"].split()]
+
+    def garbled(text):
+        return " ".join(chance.choice(words) if chance.random() < 0.05 else w for w in text.split())
+
+    print(
+        whosaid.cpwer(said, consultations(folder, garbled)).rate,
+        whosaid.cpwer(said, consultations(folder, without_stammers)).rate,
+    )
+    assert whosaid.cpwer(said, consultations(folder, garbled)).rate >= 0.045

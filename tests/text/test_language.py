@@ -1,9 +1,18 @@
 import gzip
 import json
+import subprocess
+import sys
 
 import pytest
 
-from whosaid.text import english_doubt
+import whosaid
+from whosaid.model.problems import UsageError
+from whosaid.results.history import differences
+from whosaid.text import language
+
+
+def english_doubt(said):
+    return language.of_text(said) != "english"
 
 
 @pytest.mark.parametrize(
@@ -16,6 +25,9 @@ from whosaid.text import english_doubt
         "Allora, questo non è il problema che abbiamo visto.",
         "Ik denk dat het niet zo moeilijk is.",
         "Dzień dobry, czy to jest już gotowe?",
+        "er kommt um zehn",
+        "Tôi không biết.",
+        "habari za asubuhi rafiki yangu",
         "Привет, как у тебя дела?",
         "我们明天开会",
         "これは OK です",
@@ -54,3 +66,128 @@ def test_of_four_thousand_real_texts_only_the_japanese_one_is_doubted(data):
     with gzip.open(data / "normalizers.jsonl.gz", "rt") as stream:
         doubted = [said for line in stream if english_doubt(said := json.loads(line)["text"])]
     assert doubted == ["今日は、晴れです。"]
+
+
+def test_no_segment_of_the_english_meetings_is_taken_for_another_language(data):
+    with gzip.open(data / "ami" / "ami-sdm_supervisions_test.jsonl.gz", "rt") as stream:
+        assert [said for line in stream if english_doubt(said := json.loads(line)["text"])] == []
+
+
+def score(said, written, **options):
+    return whosaid.cpwer({"A": said}, {"x": written}, **options)
+
+
+@pytest.mark.parametrize(
+    ("said", "written"),
+    [
+        ("أَكَلَ الوَلَدُ ٣", "اكل الـولد 3"),
+        ("שָׁלוֹם לְךָ", "שלום לך"),
+        ("ज़रूर हाँ", "जरूर हां"),
+        ("ещё раз", "еще раз"),
+        ("hoà bình và thuỷ điện", "hòa bình và thủy điện"),
+        ("Işık İstanbul'da çok güzel değil mi", "ışık istanbul'da çok güzel değil mi"),
+        ("我們明天開會", "我们 明天 开会。"),
+        ("二零二四年涨了百分之三十五", "2024年涨了35%"),
+        ("一共两千五百个", "一共2,500个"),
+        ("一共一千五", "一共1500"),
+        ("卖了三万五千台", "卖了3.5万台"),
+        ("三点五万台", "35000台"),
+        ("房间幺零一", "房间101"),
+        ("十点三十开会", "10:30开会"),
+        ("할 수 있습니다", "할수 있습니다"),
+        ("วันนี้ เรา ใช้ Zoom", "วันนี้เราใช้zoom"),
+    ],
+    ids=ascii,
+)
+def test_what_a_language_leaves_optional_is_free(said, written):
+    assert score(said, written).errors == score(written, said).errors == 0
+
+
+@pytest.mark.parametrize(
+    ("said", "written"),
+    [
+        ("tôi không biết má", "tôi không biết mà"),
+        ("wir haben das schon gesehen", "wir haben das schön gesehen"),
+        ("nous nous sommes vus hier", "nous sommes vus hier"),
+        ("काम है", "कम है"),
+        ("ไม้", "ไม่"),
+        ("мой дом", "мои дом"),
+        ("有三四个", "有34个"),
+        ("有20, 5个", "有25个"),
+        ("ビールです", "ビルです"),
+    ],
+    ids=ascii,
+)
+def test_what_it_does_not_leave_optional_costs(said, written):
+    assert score(said, written).errors > 0
+
+
+def test_latin_words_stay_whole_among_characters():
+    assert score("我们用Python写", "我们用Java写").ref_words == 5
+    assert score("ใช้Zoomนะ", "ใช้Teamsนะ").errors == 1
+
+
+def row(session, said, named=None):
+    timed = {"id": session, "recording_id": session, "start": 0, "duration": 1, "speaker": "A"}
+    return timed | {"text": said} | ({"language": named} if named else {})
+
+
+def scored(reference, **options):
+    written = [row(one["recording_id"], "zehn") for one in reference]
+    return whosaid.evaluate(reference, {"x": written}, **options)
+
+
+def test_the_setting_goes_before_the_field_and_the_field_before_the_text():
+    def choice(named, **options):
+        (found,) = scored([row("s", "um zehn", named)], **options).rows("corpora")
+        return found["signature"].split("|")[0], found["ref_words"]
+
+    english, general = ("normalizer:auto(english-2)", 1), ("normalizer:auto(general-1)", 2)
+    assert choice(None) == choice("unknown") == choice("German", language="en-GB") == english
+    assert choice("German") == choice("deu") == choice("English", language="de") == general
+
+
+@pytest.mark.parametrize("name", ["ref.csv", "ref.jsonl"])
+def test_a_files_language_is_used_and_leaves_its_digest_alone(tmp_path, name):
+    found = []
+    for named in ("de", "en"):
+        table = f"session,speaker,language,text\ns,A,{named},um zehn\n"
+        (tmp_path / name).write_text(
+            table if "csv" in name else json.dumps(row("s", "um zehn", named))
+        )
+        found += whosaid.evaluate(tmp_path / name, {"x": {"1": "zehn"}}).rows("corpora")
+    assert [one["cp_errors"] for one in found] == [1, 0]
+    assert found[0]["reference_digest"] == found[1]["reference_digest"]
+    assert differences(*found, "cpwer") == ["normalizer (general-1, then english-2)"]
+
+
+def test_a_corpus_may_mix_languages_and_the_signature_tells_which_session_had_which():
+    one = scored([row("a", "um zehn", "de"), row("b", "um zehn", "en")])
+    other = scored([row("a", "um zehn", "en"), row("b", "um zehn", "de")])
+    assert [(s["normalizer"], s["cp_errors"]) for s in one.rows("sessions")] == [
+        ("general", 1),
+        ("english", 0),
+    ]
+    assert differences(*one.rows("corpora"), *other.rows("corpora"), "cpwer")
+
+
+def test_the_hypothesis_has_no_say_and_english_is_english_however_it_was_chosen():
+    reference, systems = {"A": "um I see"}, {"x": {"1": "I see"}, "y": {"1": "我们明天开会"}}
+    chosen = whosaid.evaluate(reference, systems).rows("corpora")
+    named = whosaid.evaluate(reference, systems, normalizer="english").rows("corpora")
+    assert [one["ref_words"] for one in chosen] == [2, 2]
+    assert differences(chosen[1], named[0], "cpwer") == []
+
+
+def test_a_language_that_is_none_is_refused():
+    with pytest.raises(UsageError, match="englsh"):
+        score("a", "a", language="englsh")
+
+
+def test_a_library_loads_only_when_its_language_is_met():
+    code = """import sys, whosaid
+for said in ("Thank you, I see.", "Er kommt um zehn.", "我們開會"):
+    whosaid.cpwer({"A": said}, {"x": "a"})
+    print(*sorted({"pycld2", "opencc", "cn2an", "iso639", "symspellpy"} & set(sys.modules)))"""
+    output = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert output.splitlines() == ["", "pycld2", "cn2an opencc pycld2"]

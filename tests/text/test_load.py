@@ -10,7 +10,7 @@ import pytest
 
 from whosaid import text
 from whosaid.model.problems import InputError, UsageError
-from whosaid.text import cache, spelling
+from whosaid.text import cache, spelling, tables
 
 
 def python(code, seed="0"):
@@ -68,7 +68,7 @@ def test_a_failing_function_is_an_input_error_that_quotes_nothing(function):
 
 def test_a_description_names_the_rules_and_the_replacements_in_any_order():
     one, two = ("a", "b"), ("c", "d")
-    assert text.describe("english") == "english-1"
+    assert text.describe("english") == "english-2"
     assert re.fullmatch(r"basic-1\+replacements-[0-9a-f]{8}", text.describe("basic", (one,)))
     assert text.describe("basic", (one, two)) == text.describe("basic", (two, one))
     assert text.describe("basic", (one, two)) != text.describe("basic", (one,))
@@ -164,7 +164,7 @@ def test_a_transform_is_described_alike_by_name_and_by_value():
 
 def test_the_spellings_load_even_if_their_package_moves_its_file(monkeypatch):
     usual = spelling.american()
-    monkeypatch.setattr(spelling, "_DATA_FILE", "moved.json")
+    monkeypatch.setattr(tables, "SPELLINGS", ("whisper_normalizer", "moved.json"))
     assert spelling.american() == usual
     assert usual["colour"] == "color"
 

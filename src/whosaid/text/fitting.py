@@ -36,13 +36,14 @@ class Reference:
         """A hypothesis's texts, with the reference's form of whatever both say."""
         if speech.raw == self._speech.raw and speech.speakers == self._speech.speakers:
             return self.texts
+        as_one = self._has_speakers and len({*speech.speakers}) == 1
         if not self._has_speakers:
             speech = speech.as_one_stream()
         words = Words(speech)
         if figures.are_in(speech) and self._figures:
             figures.tell_apart(words, figures.Figures(speech, self._normalize), self._figures)
         if self._rules == "english":
-            repeats.drop(words, lambda: self._repeats)
+            repeats.drop(words, lambda: self._in_time if as_one else self._by_speaker)
         words = self._replaced(words, speech)
         if self._rules in text.ENGLISH:
             self._compounds.respell(words)
@@ -63,11 +64,17 @@ class Reference:
         return figures.Figures(self._speech, self._normalize) if found else None
 
     @cached_property
-    def _repeats(self) -> repeats.Known:
-        runs = self._runs
-        if self._has_speakers:  # "Hello. Hello." may be two people, whom a system takes for one.
-            runs = runs + repeats.drop(Words(self._speech.as_one_stream()))
-        return repeats.Known(runs, self._speech.texts)
+    def _by_speaker(self) -> repeats.Known:
+        # "Hello. Hello." may be two people, whom a system takes for one.
+        echoes = self._speech.around_echoes()
+        shared = repeats.drop(Words(echoes)) if echoes.texts else []
+        return repeats.Known(self._runs + shared, self._speech.texts)
+
+    @cached_property
+    def _in_time(self) -> repeats.Known:
+        """For a hypothesis that does not tell speakers apart."""
+        runs = repeats.drop(Words(self._speech.as_one_stream()))
+        return repeats.Known(runs + self._runs, self._speech.texts)
 
     @cached_property
     def _compounds(self) -> compounds.Spellings:

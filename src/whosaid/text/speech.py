@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import chain, compress, repeat
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 BREAK = "|"
@@ -19,6 +19,17 @@ class Speech(NamedTuple):
 
     def as_one_stream(self) -> "Speech":
         return Speech([None] * len(self.texts), self.raw, self.texts)
+
+    def around_echoes(self) -> "Speech":
+        """As one stream, the segments near which one speaker begins as another has ended."""
+        said = [at for at, text in enumerate(self.texts) if text]
+        near: set[int] = set()
+        for number, (a, b) in enumerate(pairwise(said)):
+            if self.speakers[a] != self.speakers[b]:
+                last = self.texts[a].rpartition(" ")[2]
+                if last in self.texts[b] and last in self.texts[b].split(None, 4)[:4]:
+                    near.update(said[max(number - 1, 0) : number + 3])
+        return Speech([None] * len(near), [], [self.texts[at] for at in sorted(near)])
 
     def by_speaker(self) -> list[int]:
         """The segments' positions speaker after speaker, with -1 for each `BREAK`."""
@@ -38,11 +49,14 @@ class Words:
 
     def __init__(self, speech: Speech) -> None:
         self._texts, self._order = speech.texts, speech.by_speaker()
-        split = list(map(str.split, map([*speech.texts, BREAK].__getitem__, self._order)))
-        self.words = list(chain.from_iterable(split))
-        self.segments = list(chain.from_iterable(map(repeat, range(len(split)), map(len, split))))
+        self.words: list[str] = []
+        self.segments: list[int] = []
         """Each word's, as a position in `Speech.by_speaker`."""
         self._edited: set[int] = set()
+        for number, at in enumerate(self._order):
+            said = self._texts[at].split() if at >= 0 else [BREAK]
+            self.words += said
+            self.segments += [number] * len(said)
 
     def original(self, at: int) -> str:
         """The text of a word's segment before any edit."""
@@ -53,12 +67,13 @@ class Words:
         self._edited.add(self.segments[at])
 
     def remove(self, positions: Iterable[int]) -> None:
-        kept = bytearray(b"\1") * len(self.words)
-        for at in positions:
-            kept[at] = 0
+        words, segments, start = [], [], 0
+        for at in sorted(positions):
+            words += self.words[start:at]
+            segments += self.segments[start:at]
             self._edited.add(self.segments[at])
-        self.words = list(compress(self.words, kept))
-        self.segments = list(compress(self.segments, kept))
+            start = at + 1
+        self.words, self.segments = words + self.words[start:], segments + self.segments[start:]
 
     def texts(self) -> list[str]:
         texts = list(self._texts)
@@ -73,6 +88,8 @@ Context = tuple[str, ...]
 
 def context(words: list[str], start: int, stop: int) -> Context:
     """The three words on each side of a stretch: those before it, then those after it."""
+    if start >= 3 and stop + 3 <= len(words):
+        return tuple(words[start - 3 : start] + words[stop : stop + 3])
     before, after = words[max(start - 3, 0) : start], words[stop : stop + 3]
     return (*[BREAK] * (3 - len(before)), *before, *after, *[BREAK] * (3 - len(after)))
 

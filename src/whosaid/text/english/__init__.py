@@ -40,7 +40,7 @@ def normalize(text: str) -> str:
     >>> normalize("Um, the the L.C.D.'s colour isn't OK at $3.5 million. Mhm.")
     'the lcds color is not ok at three point five million dollars mm-hmm'
     """
-    return _normalize_short(text) if len(text) < _SHORT else _without_repeats(text)
+    return _normalize_short(text) if len(text) < _SHORT else repeats.dropped(_normalize(text))
 
 
 def with_repeats(text: str) -> str:
@@ -56,23 +56,22 @@ def verbatim(text: str) -> str:
     return _normalize(text, _verbatim_token)
 
 
-def _without_repeats(text: str) -> str:
-    return repeats.dropped(_normalize(text))
-
-
 def _normalize(text: str, rewrite: Rewrite = _clean_token) -> str:
     if not text.isascii():
         text = untagged(_FRACTION_OR_POWER.sub(r" \g<0>", text))  # NFKC makes "21/2" of "2½".
     elif "[" in text or "<" in text:
         text = untagged(text)
-    text = notes.removed(text)
+    if "(" in text or "*" in text or "{" in text or "P" in text:
+        text = notes.removed(text)
     if "ER" in text and text.isupper():
         text = text.lower()  # Among capitals, "ER" is a hesitation rather than a ward.
     if "/" in text or "⁄" in text:
         text = written.with_mixed_numbers(text)
-    marked = _marked(text, rewrite)
+    marked = " ".join(filter(None, map(rewrite, text.split())))
     if marks.LOOSE in marked or "<" in text or ">" in text:
         marked = _marked(phrases.rejoined(text), rewrite)
+    elif marked.isprintable() and "a i" not in marked:  # No mark, as in most texts.
+        return marked
     if marks.CUT in marked:
         marked = fragments.without_false_starts(marked)
     if marks.VERB in marked:
@@ -121,4 +120,4 @@ def _across_words(marked: str) -> tuple[str, str]:
 
 
 _short = Cache(_normalize).__getitem__
-_normalize_short = Cache(_without_repeats).__getitem__
+_normalize_short = Cache(lambda text: repeats.dropped(_normalize(text))).__getitem__

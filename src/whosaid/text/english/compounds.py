@@ -2,7 +2,7 @@
 
 # ruff: noqa: SIM905
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from itertools import compress, count
 from operator import add
 
@@ -26,47 +26,41 @@ class Spellings:
     """How a session's reference spaces its words."""
 
     def __init__(self, words: list[str]) -> None:
-        self._words = words
-        self._joined = _joined(words)
-        self._single = {*words}
-        self._several = {*self._joined[1], *self._joined[2]}
-        self._known: dict[str, dict[Parts, set[tuple[int, Context]]]] = {}
+        self._words, self._vocabulary, self._joined = words, {*words}, _joined(words)
 
     def respell(self, hypothesis: Words) -> None:
         """Split or join words wherever the reference has the same letters spaced otherwise."""
-        words = hypothesis.words
-        joined = _joined(words)
-        doubtful = self._several.intersection(words)
-        doubtful |= self._single.intersection(joined[1] + joined[2])
-        if not doubtful:
+        words, vocabulary = hypothesis.words, {*hypothesis.words}
+        # Where one side has apart what the other has as a word.
+        ours = _apart(words, _joined(words), self._vocabulary)
+        theirs = _apart(self._words, self._joined, vocabulary)
+        if not (ours or theirs):
             return
-        self._learn(doubtful - self._known.keys())
+        doubtful = {"".join(parts) for _, parts in ours + theirs}
+        if unseen := doubtful - vocabulary:
+            theirs += _apart(self._words, self._joined, unseen)
+        known: dict[str, dict[Parts, set[tuple[int, Context]]]] = {one: {} for one in doubtful}
+        for start, parts in _whole(self._words, doubtful) + theirs:
+            around = keys(context(self._words, start, start + len(parts)))
+            known["".join(parts)].setdefault(parts, set()).update(around)
+
         done, extra = 0, list[int]()
-        for start, stop in sorted(_places(joined, doubtful), key=lambda at: (at[0], -at[1])):
-            if start < done:
-                continue
-            own = tuple(words[start:stop])
-            known = self._known["".join(own)]
-            if known.keys() <= {own} or not is_one_word(own):
+        for start, own in sorted(ours + _whole(words, doubtful), key=lambda x: (x[0], -len(x[1]))):
+            spellings = known["".join(own)]
+            if start < done or spellings.keys() == {own}:
                 continue
             # The reference may have both spellings. Then the words around tell which is here.
-            around = keys(context(words, start, stop))
-            best = max(
-                known, key=lambda parts: ([key in known[parts] for key in around], parts == own)
+            around = keys(context(words, start, start + len(own)))
+            _, _, best = max(
+                ([key in places for key in around], parts == own, parts)
+                for parts, places in spellings.items()
             )
             if best != own:
+                done = start + len(own)
                 hypothesis.replace(start, " ".join(best))
-                extra += range(start + 1, stop)
-                done = stop
+                extra += range(start + 1, done)
         if extra:
             hypothesis.remove(extra)
-
-    def _learn(self, letters: set[str]) -> None:
-        self._known |= {one: {} for one in letters}
-        for start, stop in _places(self._joined, letters) if letters else ():
-            if is_one_word(parts := tuple(self._words[start:stop])):
-                around = keys(context(self._words, start, stop))
-                self._known["".join(parts)].setdefault(parts, set()).update(around)
 
 
 def is_one_word(parts: Parts) -> bool:
@@ -77,7 +71,7 @@ def is_one_word(parts: Parts) -> bool:
     >>> [is_one_word(tuple(said.split())) for said in ("check up", "no table", "the rapist")]
     [True, False, False]
     """
-    if len(parts) == 1 or "-".join(parts) in _SPACED_BOTH_WAYS:
+    if "-".join(parts) in _SPACED_BOTH_WAYS:
         return True
     first, last, whole = parts[0], parts[-1], "".join(parts)
     if first in _QUANTIFIERS or last in ("self", "selves", "ever", "abouts"):
@@ -97,13 +91,23 @@ def is_one_word(parts: Parts) -> bool:
     )
 
 
-def _joined(words: list[str]) -> list[list[str]]:
-    """From each position on: one word, two joined, and three joined."""
+def _joined(words: list[str]) -> tuple[list[str], list[str]]:
+    """From each position on, two words joined, and three."""
     pairs = list(map(add, words, words[1:]))
-    return [words, pairs, list(map(add, pairs, words[2:]))]
+    return pairs, list(map(add, pairs, words[2:]))
 
 
-def _places(joined: list[list[str]], wanted: set[str]) -> Iterator[tuple[int, int]]:
-    for size, letters in enumerate(joined, 1):
-        for start in compress(count(), map(wanted.__contains__, letters)):
-            yield start, start + size
+def _apart(
+    words: list[str], joined: Iterable[list[str]], wanted: set[str]
+) -> list[tuple[int, Parts]]:
+    return [
+        (start, parts)
+        for size, letters in enumerate(joined, 2)
+        if not wanted.isdisjoint(letters)
+        for start in compress(count(), map(wanted.__contains__, letters))
+        if is_one_word(parts := tuple(words[start : start + size]))
+    ]
+
+
+def _whole(words: list[str], wanted: set[str]) -> list[tuple[int, Parts]]:
+    return [(at, (words[at],)) for at in compress(count(), map(wanted.__contains__, words))]

@@ -5,8 +5,7 @@ Each side drops those within a segment. But sides cut their segments differently
 keeps as much of it as the reference does.
 """
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from operator import eq
 from typing import NamedTuple
@@ -17,36 +16,51 @@ from whosaid.text.speech import BREAK, Context, Words, context, keys
 _MOST_COPIES = {1: 5, 2: 3, 3: 3, 4: 3}
 """By the words in a phrase. More copies are a recognizer's loop, and all of them count."""
 
-_MATCHES = {size: re.compile(b"\1" * size + b"\1*").finditer for size in _MOST_COPIES}
 _NEVER = {*spoken.CARDINALS, BREAK}
+
+Phrase = tuple[str, ...]
 
 
 class Run(NamedTuple):
-    phrase: tuple[str, ...]
-    around: Context
-    length: int
+    words: list[str]
+    start: int
+    stop: int
     kept: int
+    """How many of its words stay if each segment drops its own repeats."""
+
+    def keys(self) -> list[tuple[int, Context]]:
+        return keys(context(self.words, self.start, self.stop))
 
 
 class Known:
     """The reference's runs, to be found by their neighbours."""
 
-    def __init__(self, runs: Sequence[Run], texts: Sequence[str]) -> None:
+    def __init__(self, runs: Iterable[tuple[Phrase, Run]], texts: Sequence[str]) -> None:
         self.texts = set(texts)
-        self._runs: dict[object, dict[tuple[int, int], None]] = {}
-        for phrase, around, length, kept in runs:
-            for key in keys(around):
-                self._runs.setdefault((phrase, key), {})[length, kept] = None
+        self._runs: dict[Phrase, list[Run]] = {}
+        self._across: set[Phrase] = set()
+        for phrase, run in runs:
+            self._runs.setdefault(phrase, []).append(run)
+            if run.kept >= 2 * len(phrase):
+                self._across.add(phrase)
+        self._places: dict[Phrase, dict[object, dict[tuple[int, int], None]]] = {}
 
-    def kept(self, run: Run, cut_alike: bool) -> int:
+    def may_change(self, phrase: Phrase, run: Run) -> bool:
+        return phrase in (self._runs if run.kept >= 2 * len(phrase) else self._across)
+
+    def kept(self, phrase: Phrase, run: Run, cut_alike: bool) -> int:
         """How many words of a hypothesis's run to keep."""
+        if phrase not in self._places:
+            places = self._places[phrase] = {}
+            for one in self._runs[phrase]:
+                for key in one.keys():  # noqa: SIM118
+                    places.setdefault(key, {})[one.stop - one.start, one.kept] = None
+        own = run.stop - run.start
         # Segments that the reference has too are right as they are, short of strong evidence.
-        for key in keys(run.around)[: 1 if cut_alike else None]:
-            if found := self._runs.get((run.phrase, key)):
-                length, kept = min(
-                    found, key=lambda one: (abs(one[0] - run.length), abs(one[1] - run.kept))
-                )
-                return max(min(run.length, kept), run.kept - (length - kept))
+        for key in run.keys()[: 1 if cut_alike else None]:
+            if found := self._places[phrase].get(key):
+                length, kept = min(found, key=lambda x: (abs(x[0] - own), abs(x[1] - run.kept)))
+                return max(min(own, kept), run.kept - (length - kept), len(phrase))
         return run.kept
 
 
@@ -57,53 +71,85 @@ def dropped(text: str) -> str:
     'i think it is five five two'
     """
     words = text.split()
-    length = len(words)
-    doubles = length - len({*words})  # A repeated phrase needs as many of these as it has words.
-    for size in _MOST_COPIES:
-        if doubles < size:
-            break
-        if b"\1" * size in bytes(map(eq, words, words[size:])):
-            for start, stop in reversed(list(_spans(words, size))):
-                del words[start : start + _spare(stop - start, size)]
-    return text if len(words) == length else " ".join(words)
+    doubled, has_phrases = _echoes(words)
+    if not has_phrases:
+        if not doubled:
+            return text
+        if len(doubled) == 1:  # The usual stammer, which needs no search.
+            word = doubled[0]
+            once = text if word in _NEVER else f" {text} ".replace(f" {word} {word} ", f" {word} ")
+            return once.strip()
+    for size in _sizes(doubled, has_phrases):
+        for start, stop in reversed(_spans(words, size)):
+            del words[start : start + _spare(stop - start, size)]
+    return " ".join(words)
 
 
-def drop(side: Words, reference: Callable[[], Known] | None = None) -> list[Run]:
+def drop(side: Words, reference: Callable[[], Known] | None = None) -> list[tuple[Phrase, Run]]:
     """Drop the repeats of one side of a session, and give all its runs."""
     runs = []
-    for size in _MOST_COPIES:
-        words, extra = side.words, list[int]()
+    for size in _sizes(*_echoes(side.words)):
+        words, segments, extra = side.words, side.segments, list[int]()
         for start, stop in _spans(words, size):
-            own: list[int] = []
-            for _, positions in groupby(range(start, stop), side.segments.__getitem__):
-                within = list(positions)
-                own += within[: _spare(len(within), size)]
-            phrase, length = tuple(words[start : start + size]), stop - start
-            runs.append(Run(phrase, context(words, start, stop), length, length - len(own)))
-            if reference:
-                known = reference()
+            if segments[start] == segments[stop - 1]:
+                own = [*range(start, start + _spare(stop - start, size))]
+            else:
+                parts = (list(at) for _, at in groupby(range(start, stop), segments.__getitem__))
+                own = [at for part in parts for at in part[: _spare(len(part), size)]]
+            phrase = tuple(words[start : start + size])
+            run = Run(words, start, stop, stop - start - len(own))
+            runs.append((phrase, run))
+            if reference and (known := reference()).may_change(phrase, run):
                 cut_alike = known.texts.issuperset(map(side.original, (start, stop - 1)))
-                kept = max(known.kept(runs[-1], cut_alike), size)
+                spare = stop - start - known.kept(phrase, run, cut_alike)
                 own += sorted({*range(start, stop)}.difference(own))
-                del own[(length - kept) // size * size :]
+                del own[spare // size * size :]
             extra += own
         if extra:
             side.remove(extra)
     return runs
 
 
-def _spans(words: list[str], size: int) -> Iterator[tuple[int, int]]:
-    """Where a phrase of `size` words goes on for two copies or more."""
-    for match in _MATCHES[size](bytes(map(eq, words, words[size:]))):
-        start, stop = match.span()
-        phrase = words[start : start + size]
-        # A loop of a shorter phrase is no stammer of a longer one.
-        if (size > 1 and phrase[: size // 2] == phrase[size // 2 :]) or phrase == phrase[:1] * 3:
+def _echoes(words: list[str]) -> tuple[list[str], bool]:
+    """The words that come twice in a row, up to where a phrase may be repeated, and if one may.
+
+    This one pass spares most texts a search for each size of phrase.
+    """
+    doubled = []
+    one = two = three = four = ""
+    echoes = 0
+    for word in words:
+        if word == one:
+            doubled.append(word)
             continue
+        if word != two and word != three and word != four:
+            echoes = 0
+        elif (echoes := echoes + 1) >= (2 if word == two else 3):
+            return doubled, True
+        four, three, two = three, two, one
+        one = word
+    return doubled, False
+
+
+def _sizes(doubled: list[str], has_phrases: bool) -> Iterable[int]:
+    return _MOST_COPIES if has_phrases else [1] * bool(doubled)
+
+
+def _spans(words: list[str], size: int) -> list[tuple[int, int]]:
+    """Where a phrase of `size` words goes on for two copies or more."""
+    echoes, copy = bytes(map(eq, words, words[size:])) + b"\0", b"\1" * size
+    spans, stop = [], 0
+    while (start := echoes.find(copy, stop)) >= 0:
+        stop = echoes.find(0, start)
+        phrase = words[start : start + size]
+        if size > 1 and (phrase[: size // 2] == phrase[size // 2 :] or phrase == phrase[:1] * 3):
+            continue  # A loop of a shorter phrase is no stammer of a longer one.
         # Numbers are repeated on purpose, but "one of, one of" is a stammer.
-        is_pronoun = size > 1 and {*phrase} - lexicon.FUNCTION_WORDS == {"one"}
-        if is_pronoun or _NEVER.isdisjoint(phrase):
-            yield start, stop + size
+        if _NEVER.isdisjoint(phrase) or (
+            size > 1 and {*phrase} - lexicon.FUNCTION_WORDS == {"one"}
+        ):
+            spans.append((start, stop + size))
+    return spans
 
 
 def _spare(length: int, size: int) -> int:

@@ -144,10 +144,11 @@ def _rewrite_run(marked: str) -> str:
     return " ".join(words)
 
 
-def _said(figure: str) -> list[str]:
+def _say(figure: str) -> list[str]:
     whole, _, decimals = figure.partition(".")
     words = spelled(whole) if whole[0] == "0" or len(whole) > MAX_DIGITS else reading(int(whole))
     return [*words, "point", *spelled(decimals)] if decimals else words
 
 
+_said = Cache(_say).__getitem__
 _rewritten_run = Cache(_rewrite_run).__getitem__

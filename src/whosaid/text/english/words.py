@@ -52,7 +52,11 @@ _DOMAIN = re.compile(r"\.(?:(?<=\w\w.)(?=(?:com|org|net|edu|gov|io|ai)\b)|(?<=\b
 
 def clean(token: str) -> str:
     """The marked words for what stood between two spaces, without hesitations and fragments."""
-    if token.isalpha() or not _DASH.search(token):
+    bare = token.rstrip(".,?")
+    if bare.isalpha() and bare.isascii() and bare != "ER":
+        word = _word(bare.lower())
+        return "" if word in ("uh", "um") else word
+    if not _DASH.search(token):
         return _without_hesitations(_rewrite(token))
     lower = token.lower()
     if (whole := fragments.without_restarts(lower)) != lower:
@@ -84,7 +88,8 @@ def _rewrite(token: str) -> str:
     token = token.casefold()
     if not token.isascii():
         token = "".join(map(_character, token))
-    token = _DOMAIN.sub(" dot ", _SHARP.sub(" sharp ", token.replace("%hesitation", " uh ")))
+    if token.strip("0123456789$.,%"):
+        token = _DOMAIN.sub(" dot ", _SHARP.sub(" sharp ", token.replace("%hesitation", " uh ")))
     found = []
     for index, part in enumerate(written.said(token).split(marks.CURRENCY)):
         words = list(filter(None, _words(part)))
@@ -121,7 +126,11 @@ def _word(word: str) -> str:
         return _SPECIAL[word]
     if "'" in word:
         return _contracted(word)
-    if not word.strip(lexicon.SOUND_LETTERS) and (sound := lexicon.SOUND.fullmatch(word)):
+    if (
+        word[:1] in "aehmnou"
+        and not word.strip(lexicon.SOUND_LETTERS)
+        and (sound := lexicon.SOUND.fullmatch(word))
+    ):
         name = str(sound.lastgroup).replace("_", "-")
         return _MARKS.get(name, "") + name
     if "our" in word or "ae" in word or "oe" in word:
