@@ -110,7 +110,6 @@ def test_stammers_do_not_move_a_real_score(data):
         rates = [
             whosaid.cpwer(said, consultations(system, f)).rate for f in (str, without_stammers)
         ]
-        print(system.name, rates)
         assert rates[0] == pytest.approx(rates[1], abs=0.002), system.name
 
 
@@ -122,8 +121,4 @@ def test_words_replaced_at_random_still_cost(data):
     def garbled(text):
         return " ".join(chance.choice(words) if chance.random() < 0.05 else w for w in text.split())
 
-    print(
-        whosaid.cpwer(said, consultations(folder, garbled)).rate,
-        whosaid.cpwer(said, consultations(folder, without_stammers)).rate,
-    )
     assert whosaid.cpwer(said, consultations(folder, garbled)).rate >= 0.045

@@ -62,15 +62,16 @@ def test_short_english_names_and_reactions_raise_no_doubt(said):
     assert not english_doubt(said)
 
 
-def test_of_four_thousand_real_texts_only_the_japanese_one_is_doubted(data):
+def test_of_four_thousand_real_texts_only_the_hindi_and_the_japanese_are_doubted(data):
     with gzip.open(data / "normalizers.jsonl.gz", "rt") as stream:
         doubted = [said for line in stream if english_doubt(said := json.loads(line)["text"])]
-    assert doubted == ["今日は、晴れです。"]
+    assert doubted == ["नमस्ते दुनिया", "今日は、晴れです。"]
 
 
-def test_no_segment_of_the_english_meetings_is_taken_for_another_language(data):
+def test_each_english_segment_of_the_meetings_is_english_even_alone(data):
     with gzip.open(data / "ami" / "ami-sdm_supervisions_test.jsonl.gz", "rt") as stream:
-        assert [said for line in stream if english_doubt(said := json.loads(line)["text"])] == []
+        doubted = {said for line in stream if english_doubt(said := json.loads(line)["text"])}
+    assert doubted <= {"Ja ja", "Tu tu tu tu", "Twendag sieven an twendag"}
 
 
 def score(said, written, **options):

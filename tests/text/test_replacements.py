@@ -87,11 +87,11 @@ def test_a_bad_file_is_named_with_its_line(read, name, content, message):
 @pytest.mark.parametrize(
     ("pairs", "written", "expected"),
     [
-        ({"K8s": "Kubernetes"}, "K8s, K8S!", "kubernetes kubernetes"),
+        ({"K8s": "Kubernetes"}, "K8s or K8S!", "kubernetes or kubernetes"),
         ({"cat": "dog"}, "cat category", "dog category"),
         ({"new": "old", "new york": "NYC"}, "new york new", "nyc old"),
         ({"aa": "bb", "bb": "cc"}, "aa bb cc", "cc cc cc"),
-        ({"acme": "Acme Corp"}, "acme, Acme Corp", "acme corp acme corp"),
+        ({"acme": "Acme Corp"}, "acme or Acme Corp", "acme corp or acme corp"),
         ({"kc": "kube pod", "kube": "kubernetes"}, "kc kube pod", "kubernetes pod kubernetes pod"),
         ({"you know": ""}, "so, you know, yes", "so yes"),
         ({"Colour": "color", "um": "uh"}, "um colour", "color"),

@@ -30,6 +30,8 @@ _FOREIGN = frozenset(
     ama evet yang ini itu tidak saya kami untuk dengan ja ei mutta ovat olen ang mga ako ng kwa
     katika hai nahi mein nein genau bitte""".split()
 )
+_SOUNDS = {"uh", "um", "er", "erm", "hmm", "mm", "em", "okay", "ok"}
+_LOANS = {"café", "résumé", "naïve", "fiancé", "fiancée", "cliché", "déjà", "façade", "jalapeño"}
 _TAG = re.compile(r"\[[^\[\]]*\]|<[^<>\s]*>")
 _WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
 # Each match stands for about one word. Together they cover the scripts that are not Latin.
@@ -119,19 +121,22 @@ def _of_script(text: str, latin: int, english: int) -> str | None:
 def _of_latin(words: list[str], english: int) -> str:
     # Names say nothing about a language, so only what is not capitalized counts as evidence.
     plain = [word.lower() for word in words if not word.istitle()]
+    plain = [word for word in plain if word not in _SOUNDS]
     if 10 * english > len(words) or not plain:
         return "english"
     import pycld2
 
     foreign = {word.lower() for word in words[:1]}.union(plain) & _FOREIGN
-    foreign |= {word for word in plain if not word.isascii()}
+    foreign |= {word for word in plain if not word.isascii()} - _LOANS
     code = pycld2.detect(" ".join(words), isPlainText=True)[2][0][1]
     if code == "en":
         return "english"
-    if code == "un":  # Too short for the detector.
+    # The detector errs on a few words and has no answer for fewer, so the words must bear it out.
+    if code == "un":
         is_foreign = len(foreign) >= 3 or (len(foreign) > 0 and _share_unknown(plain) > 0.5)
         return "general" if is_foreign and not english else "english"
-    if _share_unknown(plain) < 0.2 and len(foreign) < 2:
+    needed = 0.15 if foreign or len(plain) >= 8 else 0.5
+    if len(foreign) < 2 and (len(foreign) + len(plain) < 2 or _share_unknown(plain) <= needed):
         return "english"
     return "turkish" if _RULES.get(code) == "turkish" else "general"
 
@@ -140,4 +145,4 @@ def _share_unknown(words: list[str]) -> float:
     from whosaid.text import dictionary
 
     parts = [part for word in words for part in word.partition("'")[0].split("-")]
-    return 1 - sum(map(dictionary.has, parts)) / len(parts)
+    return 1 - sum(dictionary.has(part) or part in _LOANS for part in parts) / len(parts)

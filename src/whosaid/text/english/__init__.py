@@ -26,7 +26,7 @@ from whosaid.text.english import (
 _PASSES = 12
 
 # A third of a meeting's segments are this short and much alike, so they are cached whole.
-_SHORT = 12
+_SHORT = 16
 _LONG = 500
 
 _FRACTION_OR_POWER = re.compile("[¼-¾⅐-⅞²³¹⁰⁴-⁹]")
@@ -59,19 +59,12 @@ def verbatim(text: str) -> str:
 def _normalize(text: str, rewrite: Rewrite = _clean_token) -> str:
     if not text.isascii():
         text = untagged(_FRACTION_OR_POWER.sub(r" \g<0>", text))  # NFKC makes "21/2" of "2½".
-    elif "[" in text or "<" in text:
-        text = untagged(text)
-    if "(" in text or "*" in text or "{" in text or "P" in text:
-        text = notes.removed(text)
-    if "ER" in text and text.isupper():
-        text = text.lower()  # Among capitals, "ER" is a hesitation rather than a ward.
-    if "/" in text or "⁄" in text:
-        text = written.with_mixed_numbers(text)
     marked = " ".join(filter(None, map(rewrite, text.split())))
-    if marks.LOOSE in marked or "<" in text or ">" in text:
-        marked = _marked(phrases.rejoined(text), rewrite)
-    elif marked.isprintable() and "a i" not in marked:  # No mark, as in most texts.
+    if marked.isprintable() and "a i" not in marked:  # No mark, as in most texts.
         return marked
+    if marks.RAW in marked:
+        marked = _marked(_tidied(text), rewrite).replace(marks.RAW, "").strip(" ")
+        marked = re.sub("  +", " ", marked) if "  " in marked else marked
     if marks.CUT in marked:
         marked = fragments.without_false_starts(marked)
     if marks.VERB in marked:
@@ -81,6 +74,18 @@ def _normalize(text: str, rewrite: Rewrite = _clean_token) -> str:
     # No rule spans "of the", so a long turn is cut there: an edit then repeats only its own piece.
     pieces = marked.replace(" of the ", " of\0the ").split("\0")
     return " ".join([_until_stable(piece, rewrite) for piece in pieces])
+
+
+def _tidied(text: str) -> str:
+    """A raw text after the rules that must see it before it is cut into tokens."""
+    if "[" in text or "<" in text:
+        text = untagged(text)
+    text = notes.removed(text)
+    if "ER" in text and text.isupper():
+        text = text.lower()  # Among capitals, "ER" is a hesitation rather than a ward.
+    if "/" in text or "⁄" in text:
+        text = written.with_mixed_numbers(text)
+    return phrases.rejoined(text)
 
 
 def _until_stable(marked: str, rewrite: Rewrite) -> str:

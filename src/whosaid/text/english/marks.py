@@ -12,8 +12,8 @@ LETTER = "\r"
 PHRASE = "\f"
 """A word that a rule in `phrases` needs."""
 
-LOOSE = "\v"
-"""Half of "uh huh" or "$ 5", which `phrases.rejoined` must join in the raw text."""
+RAW = "\v"
+"""A token that only the raw text explains: part of a tag or a note, of "uh huh" or of "$ 5"."""
 
 VERB = "\t"
 """Before an "is" or a "would" that was contracted, and so may be "has" or "had"."""
@@ -29,7 +29,7 @@ CUT = "\x1e"
 
 
 def removed(marked: str) -> str:
-    for mark in (NUMBER, LETTER, PHRASE, LOOSE, GENITIVE, CURRENCY, VERB):
+    for mark in (NUMBER, LETTER, PHRASE, RAW, GENITIVE, CURRENCY, VERB):
         if mark in marked:
             marked = marked.replace(mark, "")
     return marked

@@ -75,10 +75,10 @@ def dropped(text: str) -> str:
     if not has_phrases:
         if not doubled:
             return text
-        if len(doubled) == 1:  # The usual stammer, which needs no search.
-            word = doubled[0]
-            once = text if word in _NEVER else f" {text} ".replace(f" {word} {word} ", f" {word} ")
-            return once.strip()
+        if len(doubled) == len({*doubled}):  # The usual stammers, which need no search.
+            for word in {*doubled} - _NEVER:
+                text = f" {text} ".replace(f" {word} {word} ", f" {word} ")[1:-1]
+            return text
     for size in _sizes(doubled, has_phrases):
         for start, stop in reversed(_spans(words, size)):
             del words[start : start + _spare(stop - start, size)]

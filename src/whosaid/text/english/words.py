@@ -22,7 +22,7 @@ _MARKS = (
     | dict.fromkeys(spoken.REWRITTEN_ALONE, marks.NUMBER * 2)
     | dict.fromkeys("bcdefghjklmnopqrstuvwxyz", marks.LETTER)
     | {letter + "s": marks.LETTER for letter in "bcdefghjklmnopqrstvwxyz"}
-    | {"huh": marks.LOOSE, "k": marks.LOOSE + marks.LETTER}
+    | {"huh": marks.RAW, "k": marks.RAW + marks.LETTER}
 )
 _MARKS |= {word: _MARKS.get(word, "") + marks.PHRASE for word in phrases.CUES}
 _SPECIAL = {word: mark + word for word, mark in _MARKS.items()}
@@ -32,6 +32,7 @@ _SPECIAL |= {
 }
 
 _HESITATION = re.compile(r"(?<!\S)u[hm](?!\S) ?")
+_NEEDS_RAW_TEXT = re.compile(r"[\[<>(*{/⁄]|ER|Page|PAGE")
 _DASH = re.compile("[-‐‑–—]")
 _SHARP = re.compile(r"[#♯](?<=\b[a-g].)")
 _SYMBOLS = pairs(
@@ -53,9 +54,13 @@ _DOMAIN = re.compile(r"\.(?:(?<=\w\w.)(?=(?:com|org|net|edu|gov|io|ai)\b)|(?<=\b
 def clean(token: str) -> str:
     """The marked words for what stood between two spaces, without hesitations and fragments."""
     bare = token.rstrip(".,?")
-    if bare.isalpha() and bare.isascii() and bare != "ER":
+    if bare.isalpha() and bare.isascii() and bare not in ("ER", "Page", "PAGE"):
         word = _word(bare.lower())
         return "" if word in ("uh", "um") else word
+    return _flagged(token, _clean(token))
+
+
+def _clean(token: str) -> str:
     if not _DASH.search(token):
         return _without_hesitations(_rewrite(token))
     lower = token.lower()
@@ -70,9 +75,12 @@ def clean(token: str) -> str:
 def verbatim(token: str) -> str:
     """The same with them. A broken-off letter keeps its dash, or "s- s-" would spell "ss"."""
     letters = fragments.broken_off(token.lower())
-    return (
-        f"{letters}-" if letters and len(letters) == 1 and letters not in "ai" else _rewrite(token)
-    )
+    is_letter = letters and len(letters) == 1 and letters not in "ai"
+    return f"{letters}-" if is_letter else _flagged(token, _rewrite(token))
+
+
+def _flagged(token: str, marked: str) -> str:
+    return marks.RAW + marked if _NEEDS_RAW_TEXT.search(token) else marked
 
 
 def _without_hesitations(marked: str) -> str:
@@ -84,7 +92,7 @@ def _rewrite(token: str) -> str:
     if bare.isascii() and (bare.isalpha() or _APOSTROPHE.fullmatch(bare)):
         return "e.r" if bare == "ER" else _word(bare.lower())
     if token in written.CURRENCIES:
-        return marks.NUMBER + marks.LOOSE + written.CURRENCIES[token]
+        return marks.NUMBER + marks.RAW + written.CURRENCIES[token]
     token = token.casefold()
     if not token.isascii():
         token = "".join(map(_character, token))
