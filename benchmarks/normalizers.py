@@ -70,7 +70,8 @@ def race(corpus, reference, hypothesis):
         min, zip(*[map(scored, ("auto", "english")) for _ in range(7)], strict=True)
     )
     print(
-        f"{corpus}: whisper-normalizer {theirs:.3f} s; english {alone:.3f} s, {theirs / alone:.1f}x;"
+        f"{corpus}: whisper-normalizer {theirs:.3f} s;"
+        f" english {alone:.3f} s, {theirs / alone:.1f}x;"
         f" with respelling {whole:.3f} s, {theirs / whole:.1f}x;"
         f" auto adds {auto / english - 1:.1%} to {english:.3f} s of scoring"
     )

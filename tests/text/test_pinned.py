@@ -16,13 +16,29 @@ from whosaid.text import spelling, tables
 from whosaid.text.sessions import Rules, Side
 
 # If a digest fails, raise that normalizer's version in `whosaid.text`, and pin the new pair here.
-PINNED = {}
+PINNED = {
+    "auto-1": "069a1cbf11d5",
+    "english-2": "0a074afc2acd",
+    "english-verbatim-2": "b70726f3248f",
+    "none-1": "17e641d91e22",
+    "basic-1": "cda3ffa02ed7",
+    "chime6-1": "4070b0a7cee6",
+    "chime7-1": "488f3da2b4b4",
+    "chime8-1": "50f6ba4b8bd8",
+    "whisper-1": "902ef2a7b856",
+    "general-1": "408acc444dd5",
+    "turkish-1": "460032cbcc7a",
+    "korean-1": "ecc754e01a02",
+    "chinese-1": "465708cfb946",
+}
 
-OTHER = """我們 開會 臺灣 乾燥 两千五 一百零一 二〇二四年 35% 3.5万 10:30 幺 ビール です 할 수 있다 วันนี้ ใช้ ذَهَبَ إِلَى
+OTHER = """我們 開會 臺灣 乾燥 两千五 一百零一 二〇二四年 35% 3.5万 10:30 幺
+    ビール です 할 수 있다 วันนี้ ใช้ ذَهَبَ إِلَى
     ٣ שָׁלוֹם ज़रूर हाँ ещё hoà Işık İzmir Straße er um""".split()
-COMMON = """a an the I it's he'd been not no uh um yeah yeah Mm-hmm one five twenty hundred million point
-    and 5 25 125 2020 3.5 $4.50 10% 2nd 9:05 1/2 mg night time nighttime check up checkup sh- th-the
-    L.C.D. T V [noise] (laughs) *coughs* {cough} <unk> Page of gonna Dr. colour's""".split()
+COMMON = """a an the I it's he'd been not no uh um yeah yeah Mm-hmm one five twenty hundred
+    million point and 5 25 125 2020 3.5 $4.50 10% 2nd 9:05 1/2 mg night time nighttime
+    check up checkup sh- th-the L.C.D. T V [noise] (laughs) *coughs*
+    {cough} <unk> Page of gonna Dr. colour's""".split()
 
 
 @cache

@@ -90,7 +90,7 @@ def _tidied(text: str) -> str:
 
 def _until_stable(marked: str, rewrite: Rewrite) -> str:
     result = marked.replace(marks.NUMBER, "", 1)
-    if result.isprintable() and "a i " not in result + " ":
+    if result.isprintable() and "a i" not in result:
         return result
     # One rule's result can feed another. Going on until none applies makes this idempotent.
     for _ in range(_PASSES):
@@ -98,6 +98,8 @@ def _until_stable(marked: str, rewrite: Rewrite) -> str:
         if result == plain:
             break
         marked = _marked(result, rewrite)
+        if marked.isprintable() and "a i" not in marked:
+            return marked
     return result
 
 
@@ -119,7 +121,7 @@ def _across_words(marked: str) -> tuple[str, str]:
         result = marks.removed(edited)
     if marks.PHRASE in marked:
         result = phrases.rewrite(result)
-    if marks.LETTER in marked or "a i " in result or result.endswith("a i"):
+    if marks.LETTER in marked or "a i" in result:
         result = acronyms.joined(result)
     return plain, result
 

@@ -33,7 +33,6 @@ _SPECIAL |= {
 
 _HESITATION = re.compile(r"(?<!\S)u[hm](?!\S) ?")
 _NEEDS_RAW_TEXT = re.compile(r"[\[<>(*{/⁄]|ER|Page|PAGE")
-_DASH = re.compile("[-‐‑–—]")
 _SHARP = re.compile(r"[#♯](?<=\b[a-g].)")
 _SYMBOLS = pairs(
     """& and, @ at, % percent, + plus, = equals, × times, ÷ divided by, ± plus or minus,
@@ -61,7 +60,7 @@ def clean(token: str) -> str:
 
 
 def _clean(token: str) -> str:
-    if not _DASH.search(token):
+    if "-" not in token and token.isascii():
         return _without_hesitations(_rewrite(token))
     lower = token.lower()
     if (whole := fragments.without_restarts(lower)) != lower:
@@ -141,6 +140,8 @@ def _word(word: str) -> str:
     ):
         name = str(sound.lastgroup).replace("_", "-")
         return _MARKS.get(name, "") + name
+    if len(word) < 6:  # Too short for the families below.
+        return word
     if "our" in word or "ae" in word or "oe" in word:
         word = lexicon.BRITISH.sub(r"\1", word)
     return lexicon.ISE.sub("iz", word) if "is" in word else word
