@@ -92,7 +92,7 @@ def test_nobody_pays_for_libraries_that_they_do_not_use(tmp_path, code, absent):
 def test_dicts_that_are_not_english_get_the_warning_too():
     said = {"A": "ich habe das nicht gewusst und wir sind auch nicht mit dem zug gekommen " * 5}
     with pytest.warns(UserWarning, match="basic"):
-        whosaid.cpwer(said, said)
+        whosaid.cpwer(said, said, "english")
 
 
 def test_a_failed_job_whose_values_are_all_text_is_not_a_dict_of_speakers():

@@ -42,7 +42,8 @@ def test_todays_run_continues_it_with_the_same_digests(cli, root, tmp_path):
     ("setting", "goes_on"), [("der_collar = 0.25", True), ('unit = "char"', False)]
 )
 def test_only_a_setting_that_can_change_cpwer_ends_its_trend(cli, root, tmp_path, setting, goes_on):
-    output = shutil.copytree(STORED, tmp_path / "results")
+    output = tmp_path / "results"  # The stored runs are under `english-1`, which is gone.
+    assert cli("run", root / "manifests/job.toml", "--output", output).status == 0
     for name in ("references", "systems"):
         (tmp_path / name).symlink_to(root / "manifests" / name)
     (tmp_path / "job.toml").write_text(f"{setting}\n{(root / 'manifests/job.toml').read_text()}")

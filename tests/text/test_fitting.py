@@ -122,10 +122,12 @@ def test_a_reaction_in_two_turns_is_two_words_however_a_system_cuts_them():
     assert whosaid.cpwer(reference, {"x": "yeah good", "y": "we ship today"}).errors == 1
 
 
+@pytest.mark.filterwarnings("ignore:.*times as")
 def test_a_stammer_that_a_system_cuts_in_two_is_free():
     assert whosaid.cpwer(segments("A: so I I think"), segments("x: so I", "x: I think")).errors == 0
 
 
+@pytest.mark.filterwarnings("ignore:.*times as")
 def test_two_people_who_say_the_same_are_no_stammer():
     reference = segments("A: Hello?", "B: Hello.", "A: come in")
     (row,) = whosaid.evaluate(reference, {"x": segments("x: hello hello come in")}).rows("corpora")

@@ -26,7 +26,7 @@ from whosaid.text.english import (
 _PASSES = 12
 
 # A third of a meeting's segments are this short and much alike, so they are cached whole.
-_SHORT = 16
+_SHORT = 20
 _LONG = 500
 
 _FRACTION_OR_POWER = re.compile("[¼-¾⅐-⅞²³¹⁰⁴-⁹]")
@@ -59,6 +59,8 @@ def verbatim(text: str) -> str:
 def _normalize(text: str, rewrite: Rewrite = _clean_token) -> str:
     if not text.isascii():
         text = untagged(_FRACTION_OR_POWER.sub(r" \g<0>", text))  # NFKC makes "21/2" of "2½".
+    elif "[" in text:  # Common enough to be worth seeing before the tokens are rewritten.
+        text = untagged(text)
     marked = " ".join(filter(None, map(rewrite, text.split())))
     if marked.isprintable() and "a i" not in marked:  # No mark, as in most texts.
         return marked
@@ -78,7 +80,7 @@ def _normalize(text: str, rewrite: Rewrite = _clean_token) -> str:
 
 def _tidied(text: str) -> str:
     """A raw text after the rules that must see it before it is cut into tokens."""
-    if "[" in text or "<" in text:
+    if "<" in text:
         text = untagged(text)
     text = notes.removed(text)
     if "ER" in text and text.isupper():

@@ -32,7 +32,7 @@ _SPECIAL |= {
 }
 
 _HESITATION = re.compile(r"(?<!\S)u[hm](?!\S) ?")
-_NEEDS_RAW_TEXT = re.compile(r"[\[<>(*{/⁄]|ER|Page|PAGE")
+_NEEDS_RAW_TEXT = re.compile(r"[<>(*{/⁄]|ER|Page|PAGE")
 _SHARP = re.compile(r"[#♯](?<=\b[a-g].)")
 _SYMBOLS = pairs(
     """& and, @ at, % percent, + plus, = equals, × times, ÷ divided by, ± plus or minus,
