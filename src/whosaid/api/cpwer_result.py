@@ -52,7 +52,13 @@ Sessions = Callable[[], Mapping[Any, PairedSession]]
 
 
 class CpWER:
-    """A cpWER score, pooled if there are several sessions. It unpacks as `rate, mapping`."""
+    """A cpWER score, pooled if there are several sessions. It unpacks as `rate, mapping`.
+
+    >>> import jiwer, whosaid
+    >>> score = whosaid.cpwer({"Ann": "did it ship"}, {"1": "did it slip"})
+    >>> dict(jiwer.collect_error_counts(score.alignments["Ann"])[0])
+    {('ship', 'slip'): 1}
+    """
 
     def __init__(self, errors: int, ref_words: int, signature: str, sessions: Sessions) -> None:
         self.errors, self.ref_words, self.signature = errors, ref_words, signature
@@ -114,13 +120,7 @@ class CpWER:
 
     @cached_property
     def alignments(self) -> dict[Any, Any]:
-        """Laid out as `mapping`: each speaker's words against their label's, as jiwer's output.
-
-        >>> import jiwer, whosaid
-        >>> score = whosaid.cpwer({"Ann": "did it ship"}, {"1": "did it slip"})
-        >>> dict(jiwer.collect_error_counts(score.alignments["Ann"])[0])
-        {('ship', 'slip'): 1}
-        """
+        """Laid out as `mapping`: each speaker's words against their label's, as jiwer's output."""
         import jiwer
 
         def align(session: PairedSession, *pair: int) -> "jiwer.WordOutput":

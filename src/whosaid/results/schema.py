@@ -50,7 +50,7 @@ TABLES: dict[str, dict[str, type]] = {
     | _of(float, *SESSION_MEANS.values())
     | _of(str, "reference_path", "hypothesis_path", "input_options", "protocol", "settings"),
     "sessions": _SCORE
-    | _of(str, "session", "group")
+    | _of(str, "session", "group", "normalizer")
     | {"missing": bool}
     | _FIGURES
     | {"session_digest": str},

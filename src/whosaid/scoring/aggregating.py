@@ -17,6 +17,7 @@ from whosaid.results.schema import COUNTS, SESSION_MEANS, Columns
 from whosaid.scoring.counting import Scored
 from whosaid.scoring.matching import Remark
 from whosaid.scoring.plan import Side
+from whosaid.text import language
 
 Counts = Mapping[str, int | Fraction]
 """Seconds are exact fractions, so that no sum depends on how the sessions were batched."""
@@ -70,6 +71,8 @@ class Totals:
     slices: Slices
     details: Sequence[tuple[int, Details | StagedDetails]]
     """Each with the number of its batch."""
+    chosen: Mapping[str, int]
+    """Which sessions got which rules from `auto`, as `language.tally` gives it."""
     rates: Mapping[str, tuple[Fraction, int]] = field(default_factory=dict)
     """For each metric, the sum of the sessions' rates and how many have one."""
 
@@ -97,7 +100,9 @@ def totals_of(scored: Scored, staging: str | None = None) -> Totals:
     kept: list[tuple[int, Details | StagedDetails]] = []
     if batch.sessions or problems:
         kept.append((batch.number, StagedDetails.write(details, staging) if staging else details))
-    return Totals(batch.side, batch.failed, batch.headline, counts, scored.slices, kept, rates)
+    chosen = language.tally(batch.sessions, batch.rules) if batch.side.is_reference else {}
+    slices = scored.slices
+    return Totals(batch.side, batch.failed, batch.headline, counts, slices, kept, chosen, rates)
 
 
 def add_up(parts: Iterable[Totals]) -> Totals:
@@ -105,8 +110,10 @@ def add_up(parts: Iterable[Totals]) -> Totals:
     listed = list(parts)
     counted = [one.counts for one in listed if one.counts is not None]
     slices: dict[tuple[str, str], Counter[str]] = {}
+    chosen = Counter[str]()
     rates: dict[str, tuple[Fraction, int]] = {}
     for one in listed:
+        chosen.update(one.chosen)
         for name, (total, sessions) in one.rates.items():
             so_far, before = rates.get(name, (Fraction(), 0))
             rates[name] = so_far + total, before + sessions
@@ -123,6 +130,7 @@ def add_up(parts: Iterable[Totals]) -> Totals:
         else None,
         slices={key: dict(counts) for key, counts in slices.items()},
         details=[details for one in listed for details in one.details],
+        chosen=dict(chosen),
         rates=rates,
     )
 

@@ -19,8 +19,9 @@ from whosaid.model.segments import Segment, Segments
 from whosaid.model.streams import Streams
 from whosaid.scoring.concatenating import concatenate, in_units
 from whosaid.scoring.gathering import Transcripts
-from whosaid.scoring.normalizing import each_normalized, normalize
+from whosaid.scoring.normalizing import normalize
 from whosaid.settings import Settings
+from whosaid.text.sessions import Rules, each_normalized
 
 TOGETHER = 32
 """So many readings of neighbouring choices are normalized whole, so that rules can span them."""
@@ -37,20 +38,21 @@ def settled(
 ) -> Streams | None:
     """The reference's streams in the reading that is nearest to the hypothesis."""
     slots = [list(_slots(segment)) for segment in reference.segments]
-    texts = list(dict.fromkeys(chain.from_iterable(w for one in slots for s in one for w in s)))
+    rules = Rules(settings.normalizer, settings.replacements, reference.batch.rules)
     numbers = defaultdict[str, int](count(len(hypothesis.vocabulary)).__next__)
     numbers.update(zip(hypothesis.vocabulary, count()))
-    scored = in_units(each_normalized(texts, settings.normalize), settings)
-    ids = {
-        text: np.array([numbers[word] for word in words.split()], np.uint32)
-        for text, words in zip(texts, scored, strict=True)
-    }
 
     segments, unsaid = Segments(reference.segments), defaultdict[object, int](int)
     as_one = METRICS[headline or "cpwer"].needs_order
     for session, (a, b) in enumerate(spans_of(reference.bounds)):
         if not any(segment.choices for segment in segments[a:b]):
             continue
+        texts = list({text: None for one in slots[a:b] for s in one for w in s for text in w})
+        scored = in_units(each_normalized(texts, rules.function(rules.name(session))), settings)
+        ids = {
+            text: np.array([numbers[word] for word in words.split()], np.uint32)
+            for text, words in zip(texts, scored, strict=True)
+        }
         streams = defaultdict[str | None, list[int]](list)
         for at in range(a, b):
             streams[None if as_one else segments[at].speaker].append(at)
@@ -69,7 +71,7 @@ def settled(
             unsaid[session, segments[at].speaker] += sum(len(ids[w.unsaid]) for w in said)
 
     read = replace(reference, segments=segments, texts=[s.text or "" for s in segments])
-    found = concatenate(normalize(read, settings), settings).streams
+    found = concatenate(next(normalize([read], settings)), settings).streams
     if found is None:
         return None
     keys = zip(found.stream_session.tolist(), found.speakers, strict=True)

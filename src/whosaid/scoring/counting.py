@@ -1,7 +1,7 @@
 """Run the metrics on one system's hypothesis of a batch."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -41,7 +41,8 @@ class Pair:
         if self.unsettled and batch.needs_words:
             from whosaid.scoring.alternatives import settled  # Only here, since it imports numba.
 
-            reference = settled(self.unsettled, hypothesis, batch.headline, settings) or reference
+            ruled = replace(self.unsettled, batch=replace(self.unsettled.batch, rules=batch.rules))
+            reference = settled(ruled, hypothesis, batch.headline, settings) or reference
         return Comparison(reference, hypothesis, batch.regions, settings.values, batch.ignored)
 
 
@@ -101,6 +102,8 @@ def score(pair: Pair, settings: Settings) -> Scored:
         "group": [extract(pattern, id) if pattern else None for id in batch.sessions],
         "missing": [file is None for file in batch.files],
     }
+    if batch.rules:
+        about["normalizer"] = list(batch.rules)
     tables = {"sessions": about | with_rate_columns(counts)}
     if by_stream or any(tally.partners is not None for tally in tallies.values()):
         tables["speakers"] = _speakers(batch, comparison, tallies, by_stream)

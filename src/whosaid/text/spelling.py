@@ -1,16 +1,15 @@
 """British spellings and their American forms, from the whisper-normalizer package."""
 
 import json
-import pkgutil
 
-_DATA_FILE = "normalizers/english.json"
+from whosaid.text import tables
 
 
 def american() -> dict[str, str]:
     """The package's table, less two entries that are no spellings and with a typo mended."""
-    try:  # Its data file takes 2 ms to read, and its class 24 ms to import.
-        table = json.loads(pkgutil.get_data("whisper_normalizer", _DATA_FILE) or b"")
-    except (OSError, ValueError):
+    if found := tables.files(*tables.SPELLINGS):  # It takes 2 ms to read, its class 24 to import.
+        table = json.loads(found[0].read_bytes())
+    else:
         from whisper_normalizer.english import EnglishSpellingNormalizer
 
         table = EnglishSpellingNormalizer().mapping

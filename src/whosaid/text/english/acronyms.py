@@ -21,6 +21,10 @@ _RUN = re.compile(
 )
 
 
+def is_known(word: str) -> bool:
+    return word in _KNOWN
+
+
 def is_acronym(word: str) -> bool:
     """Whether a word can only be letters. Capitals do not count: many transcripts have none."""
     return word in _KNOWN or (len(word) > 1 and word.isascii() and not set(word) & set("aeiouy"))
@@ -46,6 +50,10 @@ def _join(match: re.Match[str]) -> str:
     run = letters[start:end]
     word = "".join(run)
     stammer = set(run) in ({"a"}, {"i"}) or (len(run) == 2 and letters[:2] == ["i", "a"])
+    # In "a T Rex" the first is an article. Letters that the other side joins are joined later.
+    article = len(run) == 2 and run[0] == "a" and word not in ("ai", "am")
+    if article and not (word == "at" and match["next"] == "and"):
+        return match[0]
     if len(run) < 2 or stammer or (len(run) == 2 and run[1] in "ai" and word not in _KNOWN):
         return match[0]
     if not match["plural"]:

@@ -26,13 +26,15 @@ _AFTER_HAD = """been got gotten had gone better begun bought broken brought caug
 _ADVERBS = "not|never|just|already|always|also|only|ever|all|really|actually|probably|still"
 _HAS, _HAD = (
     re.compile(
-        rf"{marks.VERB}{verb}(?=\s+(?:(?:{_ADVERBS})\s+)*+(?:{'|'.join(cues.split())})(?!\S))"
+        rf"{marks.VERB}{verb}(?=(?:\s+\w+\s+{marks.VERB}{verb}){{0,3}}"  # "It's, it's been."
+        rf"\s+(?:(?:{_ADVERBS})\s+)*+(?:{'|'.join(cues.split())})(?!\S))"
     )
     for verb, cues in (("is", _AFTER_HAS), ("would", _AFTER_HAD))
 )
 _NOUN = re.compile(
     rf"{marks.GENITIVE}'?s(?=\s+(?:(been|got|gotten|had)|a|an|the|not|going|just|also|already|always"
-    r"|really|probably|still|actually|definitely|in|on|at|here|there|too|so)(?!\S))"
+    r"|really|probably|still|actually|definitely|in|on|at|here|there|too|so|fine|ok|all|quite"
+    r"|getting|like|pretty|kind|sort|never|now|no|up|out|about|my|your|his|her|our|their)(?!\S))"
 )
 
 
