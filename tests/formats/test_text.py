@@ -97,6 +97,15 @@ def test_what_was_left_out_or_is_doubtful_gives_a_warning():
     assert read("Ana: hi\nall\nMale voice: yes\n")[1] == ["doubtful_speaker"]
 
 
+def test_a_timed_line_above_the_first_name_is_speech_and_no_title():
+    turns = "[00:03] Ana: hi\n[00:05] Bo: yes\n[00:07] Ana: fine\n"
+    assert said(f"A title\n[00:01] hello there\n{turns}")[:2] == [
+        (None, "hello there"),
+        ("Ana", "hi"),
+    ]
+    assert said(f"[10:30] Weekly meeting\n{turns}")[0] == ("Ana", "hi")
+
+
 def test_text_without_names_is_one_stream():
     assert said("hi all\nyes\n") == said("hi all\nyes\n", format="text") == [(None, "hi all yes")]
 

@@ -31,6 +31,8 @@ def dialogue(document: Document, lines: Sequence[Line]) -> Labelled:
     first = _first_turn(labelled, counts)
     if first is None or not _takes_turns(labelled, first):
         return []
+    while first and _is_timed_speech(*labelled[first - 1], lines[first]):
+        first -= 1
     last = _last_line(document, labelled, counts, first)
     title, footer = _words(labelled[:first]), _words(labelled[last + 1 :])
     spoken = [prefix.rest if prefix else line.text for line, prefix in labelled]
@@ -47,7 +49,7 @@ def dialogue(document: Document, lines: Sequence[Line]) -> Labelled:
     document.problems += [p for p in doubts.problems if (p.line or 0) >= lines[first].number]
     if title:
         document.leave_out("a title above the first speaker", title)
-        cause = f"the {first} lines above the first speaker were taken for a title and left out"
+        cause = "what stands above the first speaker was taken for a title and left out"
         document.warn("title_skipped", cause, lines[0].number)
     if footer:
         document.leave_out("a footer", footer)
@@ -104,6 +106,13 @@ def _without_wrapped_colons(labelled: Labelled, counts: Counter[str]) -> Labelle
         if line.start is None and (alone_in_lower_case or alone_in_no_paragraph):
             labelled[at] = line, None
     return labelled
+
+
+def _is_timed_speech(line: Line, prefix: Prefix | None, below: Line) -> bool:
+    """Whether a line without a name has a time that leads up to the next line's."""
+    if prefix or line.start is None or below.start is None:
+        return False
+    return bool(line.text) and line.start <= below.start
 
 
 def _first_turn(labelled: Labelled, counts: Counter[str]) -> int | None:
