@@ -143,7 +143,7 @@ def test_the_setting_goes_before_the_field_and_the_field_before_the_text():
         (found,) = scored([row("s", "um zehn", named)], **options).rows("corpora")
         return found["signature"].split("|")[0], found["ref_words"]
 
-    english, general = ("normalizer:auto(english-2)", 1), ("normalizer:auto(general-1)", 2)
+    english, general = ("normalizer:auto(english-2)", 1), ("normalizer:auto(general-2)", 2)
     assert choice(None) == choice("unknown") == choice("German", language="en-GB") == english
     assert choice("German") == choice("deu") == choice("English", language="de") == general
 
@@ -159,7 +159,7 @@ def test_a_files_language_is_used_and_leaves_its_digest_alone(tmp_path, name):
         found += whosaid.evaluate(tmp_path / name, {"x": {"1": "zehn"}}).rows("corpora")
     assert [one["cp_errors"] for one in found] == [1, 0]
     assert found[0]["reference_digest"] == found[1]["reference_digest"]
-    assert differences(*found, "cpwer") == ["normalizer (general-1, then english-2)"]
+    assert differences(*found, "cpwer") == ["normalizer (general-2, then english-2)"]
 
 
 def test_a_corpus_may_mix_languages_and_the_signature_tells_which_session_had_which():
@@ -192,3 +192,54 @@ for said in ("Thank you, I see.", "Er kommt um zehn.", "我們開會"):
     print(*sorted({"pycld2", "opencc", "cn2an", "iso639", "symspellpy"} & set(sys.modules)))"""
     output = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert output.splitlines() == ["", "pycld2", "cn2an opencc pycld2"]
+
+
+@pytest.mark.parametrize(
+    ("named", "said", "written"),
+    [
+        ("de", "das ist (lacht) gut * Musik *", "das ist gut"),
+        ("fr", "c'est (Rires) bien ♪", "c'est bien"),
+        ("tr", "(ALKIŞLAR) evet", "evet"),
+        ("vi", "(vỗ tay) cảm ơn", "cảm ơn"),
+        ("ja", "今日は（笑）晴れ", "今日は晴れ"),
+        ("zh", "【掌聲】好的", "好的"),
+        ("ko", "(웃음) 네", "네"),
+        ("de", "10.000 Leute und 1.234,5 Meter", "10000 Leute und 1234.5 Meter"),
+        ("fr", "1\u202f200\u202f000 ou 10 000", "1200000 ou 10.000"),
+        ("hi", "१,००,००० लोग", "100000 लोग"),
+        ("ar", "٣٫٥٪", "3.5 %"),
+        ("nl", "€ 5,50 of €6", "5,50€ of 6 €"),
+        ("de", "bei -5°C", "bei − 5 ℃"),
+        ("de", "-5 Jahre, 10 -15 Jahre", "5 Jahre 10-15 Jahre"),
+        ("fr", "l'homme qu'elle a vu", "l' homme qu 'elle a vu"),
+        ("it", "un po' alto dell'anno", "un po alto dell' anno"),
+        ("fr", "ma sœur", "ma soeur"),
+        ("ro", "și țară", "şi ţară"),
+        ("uz", "o\u02bbzbek", "o'zbek"),
+        ("th", "แมว น้ำ", "\u0e40\u0e40มว น\u0e4d\u0e49\u0e32"),
+        ("ml", "അവൻ", "അവന്\u200d"),
+    ],
+    ids=ascii,
+)
+def test_notes_and_ways_of_typing_are_free_in_other_languages(named, said, written):
+    assert score(said, written, language=named).errors == 0
+    assert score(written, said, language=named).errors == 0
+
+
+@pytest.mark.parametrize(
+    ("said", "written", "errors"),
+    [
+        ("um 5% mehr", "um 5 mehr", 1),
+        ("nach § 5", "nach 5", 1),
+        ("bei -5 Grad", "bei 5 Grad", 1),
+        ("für 5€", "für 5$", 1),
+        ("nur 1,5 Meter", "nur 15 Meter", 1),
+        ("nur 0,125 Meter", "nur 0125 Meter", 1),
+        ("im Jahr 2020 100 Leute", "im Jahr 2020100 Leute", 2),
+        ("das (die Musik) war gut", "das war gut", 2),
+        ("er lacht", "er", 1),
+    ],
+    ids=ascii,
+)
+def test_signs_values_and_speech_in_brackets_count_in_other_languages(said, written, errors):
+    assert score(said, written, language="de").errors == errors

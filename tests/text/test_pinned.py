@@ -17,7 +17,7 @@ from whosaid.text.sessions import Rules, Side
 
 # If a digest fails, raise that normalizer's version in `whosaid.text`, and pin the new pair here.
 PINNED = {
-    "auto-1": "069a1cbf11d5",
+    "auto-1": "640f5d304be7",
     "english-2": "0a074afc2acd",
     "english-verbatim-2": "b70726f3248f",
     "none-1": "17e641d91e22",
@@ -26,10 +26,10 @@ PINNED = {
     "chime7-1": "488f3da2b4b4",
     "chime8-1": "50f6ba4b8bd8",
     "whisper-1": "902ef2a7b856",
-    "general-1": "408acc444dd5",
-    "turkish-1": "460032cbcc7a",
-    "korean-1": "ecc754e01a02",
-    "chinese-1": "465708cfb946",
+    "general-2": "0b94062eb89b",
+    "turkish-2": "e9b85386aff9",
+    "korean-2": "51d44e179b35",
+    "chinese-2": "465708cfb946",
 }
 
 OTHER = """我們 開會 臺灣 乾燥 两千五 一百零一 二〇二四年 35% 3.5万 10:30 幺

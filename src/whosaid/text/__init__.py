@@ -29,10 +29,10 @@ NAMES = tuple(_BUILT_IN)
 
 # What `auto` may choose beside `english`. Users reach these through `language`.
 _BUILT_IN |= {
-    "general": (".general", "normalize", 1),
-    "turkish": (".general", "turkish", 1),
-    "korean": (".general", "korean", 1),
-    "chinese": (".chinese", "normalize", 1),
+    "general": (".general", "normalize", 2),
+    "turkish": (".general", "turkish", 2),
+    "korean": (".general", "korean", 2),
+    "chinese": (".chinese", "normalize", 2),
 }
 ENGLISH = ("english", "english-verbatim")
 FITTED = (*ENGLISH, "chinese")

@@ -1,6 +1,7 @@
 """What a typist notes down beside the speech, other than in square or angle brackets."""
 
 import re
+from functools import cache
 
 _SOUNDS = """laugh chuckl giggl cough sneez sniff sigh gasp groan yawn applau clap music inaudible
     unintelligible indistinct indiscernible crosstalk cross-talk overlap nois silen paus throat
@@ -23,6 +24,23 @@ _PAGE = re.compile(
     r"(?![\w,.?%]| (?:is|has|shows|says|lists)\b)"
 )
 
+# Laughter, applause, music, coughs, sighs, noise, silence and what cannot be made out.
+_ELSEWHERE = """lacht lachen gelächter applaus beifall musik hustet husten räuspert räuspern seufzt
+    seufzen geräusch geräusche stille unverständlich unv
+    rire rires rit applaudissements musique toux tousse soupir soupire bruit bruits
+    risa risas ríe ríen aplausos música tos tose suspiro suspira ruido silencio ininteligible
+    riso risos risadas palmas tosse ruído silêncio inaudível ininteligível
+    ride ridono risata risate applausi musica tossisce sospira rumore silenzio incomprensibile
+    gelach muziek hoest zucht stilte onverstaanbaar skratt skrattar applåder ohörbart latter musikk
+    naurua nauraa musiikkia śmiech oklaski brawa muzyka kaszel niezrozumiałe smích potlesk hudba
+    gülüşmeler kahkaha kahkahalar gülüyor alkış alkışlar müzik tawa tertawa ketawa muzik
+    tepuk_tangan cười tiếng_cười vỗ_tay nhạc âm_nhạc
+    смех смеется смеётся аплодисменты музыка кашель вздох шум пауза неразборчиво нрзб
+    сміх оплески музика γέλια χειροκρότημα μουσική צחוק מוזיקה מחיאות_כפיים
+    ضحك يضحك تصفيق موسيقى خنده تشویق موسیقی हंसी हँसी तालियां तालियाँ संगीत
+    หัวเราะ เสียงหัวเราะ เสียงปรบมือ ดนตรี เสียงดนตรี 웃음 웃음소리 박수 음악 기침 한숨
+    笑 笑い 笑い声 拍手 音楽 咳 咳払い ため息 笑声 大笑 掌声 鼓掌 音乐 咳嗽 叹气 噪音 听不清"""
+
 
 def removed(text: str) -> str:
     """
@@ -32,3 +50,19 @@ def removed(text: str) -> str:
     if "(" in text or "*" in text or "{" in text:
         text = _NOTE.sub(" ", text)
     return _PAGE.sub(" ", text) if "Page " in text or "PAGE " in text else text
+
+
+def removed_in_any_language(text: str) -> str:
+    """
+    >>> removed_in_any_language("so *lacht* (Rires, musique) (laughs) (die Musik war gut)").split()
+    ['so', '(die', 'Musik', 'war', 'gut)']
+    """
+    text = removed(text)
+    return _note_elsewhere().sub(" ", text) if "(" in text or "*" in text or "【" in text else text
+
+
+@cache
+def _note_elsewhere() -> re.Pattern[str]:
+    sound = f"(?:{'|'.join(_ELSEWHERE.split()).replace('_', ' ')})"
+    inside = rf" ?{sound}(?:\W{{1,3}}{sound}){{0,3}}\.? ?"
+    return re.compile(rf"\({inside}\)|\*{inside}\*|【{inside}】", re.IGNORECASE)
