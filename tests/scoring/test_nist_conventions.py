@@ -116,6 +116,23 @@ def test_speech_on_another_channel_is_scored_in_ignored_time(stm):
 
 
 @pytest.mark.parametrize(
+    ("name", "line"), [("h.ctm", "m1 {0} {1} 1 {2}\n"), ("h.stm", "m1 {0} s{0} {1} {3} {2}\n")]
+)
+def test_an_ignored_channel_loses_its_words_while_another_is_scored(stm, tmp_path, name, line):
+    reference = stm("a A 0 1 hi", "a A 2 10 ignore_time_segment_in_scoring", "b B 4 5 yes")
+
+    def scored(first, second):
+        words = [(first, 0, "hi", 1), (first, 4, "noise", 5), (second, 4, "yes", 5)]
+        said = write(tmp_path / name, "".join(line.format(*word) for word in words))
+        results = evaluate(reference, said, metrics="cpwer,der")
+        [found], problems = results.rows("corpora"), results.rows("problems")
+        return found["cp_errors"], found["der_errors"], [one["kind"] for one in problems]
+
+    assert scored("A", "B") == (0, 0, [])
+    assert scored("1", "2") == (1, 1, ["unscored_region"])
+
+
+@pytest.mark.parametrize(
     ("said", "errors", "cause"),
     [(row("x", "a b c d", 0, 4), 0, "crosses the edge"), (row("x", "a b c d"), 2, "has no times")],
 )

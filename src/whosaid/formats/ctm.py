@@ -38,6 +38,7 @@ def read(document: Document) -> list[Segment]:
             channels.append(fields[1])
         else:
             document.leave_out("items of the type non-lex", 1)
+    nist.set_channels(words, channels)
     if words and not any(word.speaker for word in words):
         _name_speakers(document, words, channels)
     return words

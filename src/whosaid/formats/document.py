@@ -58,6 +58,8 @@ class Document:
         """How much was not read, by the reason and the unit."""
         self.ignored: dict[str, list[tuple[float, float]]] = {}
         """By session, the time that it marks as not to be scored."""
+        self.muted: list[tuple[str, str, float, float]] = []
+        """The same for one channel alone: a session, the channel, a start and an end."""
         self.problems: list[Problem] = []
         self._first_line = 1
 

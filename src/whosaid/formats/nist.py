@@ -1,11 +1,13 @@
 """What NIST's formats (STM, CTM, RTTM, UEM) share: a record a line, in fields split by spaces."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from whosaid.formats.document import Document
 from whosaid.formats.rows import seconds
 from whosaid.model import limits
+from whosaid.model.segments import Segment
 
 ABSENT = "<NA>"
 
@@ -29,6 +31,16 @@ def mostly(document: Document, fits: Callable[[list[str]], bool]) -> bool:
 
 def are_numbers(fields: list[str], *positions: int) -> bool:
     return len(fields) > max(positions) and all(_NUMBER.fullmatch(fields[at]) for at in positions)
+
+
+def set_channels(segments: Sequence[Segment], channels: Sequence[str]) -> None:
+    """A session with one channel may be a mix of them all, so its segments get none."""
+    if len(set(channels)) > 1:
+        pairs = set(zip((segment.session for segment in segments), channels, strict=True))
+        counts = Counter(session for session, _ in pairs)
+        for segment, channel in zip(segments, channels, strict=True):
+            if counts[segment.session] > 1:
+                segment.channel = channel.lower()
 
 
 def region(

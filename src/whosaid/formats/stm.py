@@ -1,6 +1,7 @@
 """STM: lines of `session channel speaker start end [<labels>] words`."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 from whosaid.formats import nist, stm_choices
@@ -19,12 +20,12 @@ def detect(document: Document) -> bool:
 
 
 def read(document: Document) -> list[Segment]:
-    segments, unscored, shifted = [], [], 0
+    segments, channels, unscored, shifted = [], [], [], 0
     for line, fields in nist.records(document.lines):
         if len(fields) < 5:
             layout = "`session channel speaker start end words`"
             raise document.error(f"an STM line is {layout}; this has {len(fields)} fields", line)
-        session, _, speaker, start, end, *words = fields
+        session, channel, speaker, start, end, *words = fields
         if words and words[0][0] == "<" and LABELS.fullmatch(words[0]):
             del words[0]
         text = " ".join(words)
@@ -37,17 +38,21 @@ def read(document: Document) -> list[Segment]:
             line=line,
         )
         if len(words) == 1 and text.lower() == UNSCORED:
+            segment.channel = channel.lower()
             unscored.append(segment)
         elif text or speaker != GAP:
             shifted += start.isdigit() and nist.are_numbers(fields, 5) and "." in fields[5]
             segments.append(segment)
+            channels.append(channel)
     if segments[1:] and shifted == len(segments):  # As in `call 1 Speaker 2 0.5 1.5 hello`.
         cause = "every line has three numbers in a row; an STM name cannot hold a space"
         raise document.error(cause, segments[0].line)
     if "(" in document.text or "{" in document.text:
         _read_choices(document, segments)
+    if not document.is_reference:
+        nist.set_channels(segments, channels)
     if unscored and document.is_reference:
-        _ignore(document, unscored, segments)
+        _ignore(document, unscored, segments, channels)
     elif unscored:
         document.leave_out(f"lines marked {UNSCORED}", len(unscored), "line")
     return segments
@@ -73,19 +78,25 @@ def _read_choices(document: Document, segments: list[Segment]) -> None:
         document.warn("alternatives", cause, dropped[0])
 
 
-def _ignore(document: Document, unscored: list[Segment], scored: list[Segment]) -> None:
-    """Note the marked time, less that in which another channel has a segment to score."""
-    edges: dict[str, list[tuple[float, int, int]]] = {}
+def _ignore(
+    document: Document, unscored: list[Segment], scored: list[Segment], channels: list[str]
+) -> None:
+    """Note the marked time: for the session, or for one channel while another has speech."""
+    edges: dict[str, list[tuple[float, str, int, int]]] = {}
     for mark in unscored:
         start, end = nist.region(document, mark.start, mark.end, mark.line or 0)
-        edges.setdefault(mark.session or "", []).extend([(start, 1, 0), (end, -1, 0)])
-    for segment in scored:
+        own = edges.setdefault(mark.session or "", [])
+        own += [(start, mark.channel or "", 1, 0), (end, mark.channel or "", -1, 0)]
+    for segment, channel in zip(scored, map(str.lower, channels), strict=True):
         if segment.session in edges:
             start, end = sorted((segment.start or 0.0, segment.end or 0.0))
-            edges[segment.session] += [(start, 0, 1), (end, 0, -1)]
+            edges[segment.session] += [(start, channel, 0, 1), (end, channel, 0, -1)]
     for session, own in edges.items():
-        marks = speakers = 0
-        for (start, marked, spoken), (end, *_) in pairwise(sorted(own)):
-            marks, speakers = marks + marked, speakers + spoken
-            if marks and not speakers and start < end:
+        marks, speech = Counter[str](), Counter[str]()
+        for (start, channel, marked, spoken), (end, *_) in pairwise(sorted(own)):
+            marks[channel] += marked
+            speech[channel] += spoken
+            if start < end and speech.total():
+                document.muted += [(session, c, start, end) for c in +marks if not speech[c]]
+            elif start < end and marks.total():
                 document.ignored.setdefault(session, []).append((start, end))

@@ -36,6 +36,8 @@ class Segment(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     """Set by normalizing: a number, from 1, that the single words of one turn share."""
     choices: Choices | None = None
     """In a reference with alternatives. `text` then has the first of each."""
+    channel: str | None = None
+    """In lower case, if a hypothesis in STM or CTM has several for the session."""
 
     def words(self) -> list["Segment"]:
         """One segment for each word, if the words have times; otherwise this segment alone."""

@@ -43,6 +43,8 @@ class Batch:
     """Each session's part of the UEM."""
     ignored: Mapping[int, Regions] = field(default_factory=dict)
     """By a session's position, the time that the reference marks as not to be scored."""
+    muted: Mapping[int, Mapping[str, Regions]] = field(default_factory=dict)
+    """The same for one channel alone, by that channel."""
     headline: str | None = None
     metrics: tuple[str, ...] = ()
     """Those to compute. The reference has all that any system has."""
@@ -133,6 +135,7 @@ def route(
 
     regions = {id: spans for one in contents for id, spans in one.regions.items()}
     ignored = _ignored(_summaries(contents), reference.routes)
+    muted = _muted(_summaries(contents), reference.routes)
     sessions = sorted(reference.sessions)
     numbers = {id: number for number, id in enumerate(sessions)}
     yield Routed(head.adding([*reference.remarks, *_left_out(first, sessions, regions)]))
@@ -155,7 +158,8 @@ def route(
             ids = sessions[a:b]
             batch = replace(whole, number=number, sessions=ids, regions=[*map(regions.get, ids)])
             marked = {at: sorted(ignored[id]) for at, id in enumerate(ids) if id in ignored}
-            yield Routed(replace(batch, ignored=marked), addresses)
+            channels = {at: muted[id] for at, id in enumerate(ids) if id in muted}
+            yield Routed(replace(batch, ignored=marked, muted=channels), addresses)
 
     everyone, used = [support for _, support, _ in matched], set[str]()
     for side, support, theirs in matched:
@@ -188,6 +192,17 @@ def _ignored(summaries: Iterable[FileSummary], routes: matching.Routes) -> Mappi
             # A file may have nothing of a session but its marks.
             for session in routes.get(summary.file, {}).get(id, (id,)):
                 found.setdefault(session, []).append((start, end))
+    return found
+
+
+def _muted(
+    summaries: Iterable[FileSummary], routes: matching.Routes
+) -> Mapping[str, Mapping[str, Regions]]:
+    found: dict[str, dict[str, list[tuple[float, float]]]] = {}
+    for summary in summaries:
+        for id, channel, start, end in summary.muted:
+            for session in routes.get(summary.file, {}).get(id, (id,)):
+                found.setdefault(session, {}).setdefault(channel, []).append((start, end))
     return found
 
 

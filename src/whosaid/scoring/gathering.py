@@ -46,12 +46,18 @@ def gather(matched: Matched) -> Transcripts:
     files = [min([part.file for part in parts], default=None) for parts in matched.parts]
     spoken: list[list[Segment]] = []
     scored: list[list[Segment]] = []
+    unmuted: dict[int, list[Segment]] = {}
     for at, (id, file, parts, regions) in enumerate(
         zip(batch.sessions, files, matched.parts, batch.regions, strict=True)
     ):
         try:
             segments, found = in_order(parts)
-            kept = segments if regions is None else _touching(segments, regions, file)
+            kept = segments
+            if at in batch.muted and not batch.side.is_reference:
+                kept, doubts = ignoring.unmuted(segments, batch.muted[at], file)
+                unmuted[at] = kept
+                found += doubts
+            kept = kept if regions is None else _touching(kept, regions, file)
         except InputError as error:
             segments, kept, found = [], [], [error.problem]
         if segments and not kept and batch.side.is_reference:
@@ -59,7 +65,7 @@ def gather(matched: Matched) -> Transcripts:
             found.append(Problem("warning", "empty_uem", cause, file))
         if at in batch.ignored:
             kept, doubts = ignoring.outside(kept, batch.ignored[at], file)
-            found += doubts
+            found += [doubt for doubt in doubts if doubt not in found]
         if found:
             problems += [(id, problem) for problem in found]
         spoken.append(segments)
@@ -72,9 +78,9 @@ def gather(matched: Matched) -> Transcripts:
     needs_speech = any(METRICS[name].speech for name in batch.metrics)
     has_choices = batch.side.is_reference and any(map(attrgetter("choices"), whole.segments))
     gathered = replace(
-        _transcripts(batch, scored) if batch.side.uem or batch.ignored else whole,
+        _transcripts(batch, scored) if batch.side.uem or batch.ignored or unmuted else whole,
         batch=replace(batch, digests=list(_digests(whole, has_choices))),
-        speech=list(map(Speech.of, spoken)) if needs_speech else [],
+        speech=[Speech.of(unmuted.get(at, own)) for at, own in enumerate(spoken) if needs_speech],
     )
     return replace(gathered, unsettled=gathered) if has_choices else gathered
 
@@ -152,6 +158,8 @@ def _digests(spoken: Transcripts, has_choices: bool) -> Iterator[bytes]:
             digest.update(_microseconds([*chain.from_iterable(regions)]))
         if is_reference and at in spoken.batch.ignored:
             digest.update(no_time + _microseconds([*chain(*spoken.batch.ignored[at])]))
+        if is_reference and at in spoken.batch.muted:
+            digest.update(json.dumps(spoken.batch.muted[at], sort_keys=True).encode())
         if has_choices and any(choices := [segment.choices for segment in segments[a:b]]):
             digest.update(json.dumps(choices).encode())
         yield digest.digest()

@@ -1,7 +1,7 @@
 """Leave out the words in the time that a reference marks as not to be scored."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, groupby, pairwise
 
 from msgspec.structs import replace
@@ -48,6 +48,28 @@ def outside(
     return kept, [Problem("warning", "unscored_region", cause, file) for cause in sorted(doubts)]
 
 
+def unmuted(
+    segments: Sequence[Segment], muted: Mapping[str, Regions], file: str | None
+) -> tuple[list[Segment], list[Problem]]:
+    """A hypothesis without the words in the time that is ignored on their own channel."""
+    kept, problems = list(segments), []
+    for channel, regions in muted.items():
+        own = [segment for segment in kept if segment.channel == channel]
+        if own:
+            own, doubts = outside(own, sorted(regions), file)
+            kept = [segment for segment in kept if segment.channel != channel] + own
+            kept.sort(key=lambda segment: (segment.start, segment.line))
+            problems += doubts
+        elif outside(kept, sorted(regions), file)[0] != kept:
+            cause = _NO_CHANNEL.format(channel)
+            problems.append(Problem("warning", "unscored_region", cause, file))
+    return kept, list(dict.fromkeys(problems))
+
+
+_NO_CHANNEL = (
+    "does not say which words are of channel {}, so they are scored in the time "
+    "that the reference ignores on that channel alone"
+)
 _UNTIMED = "has no times, so its words in the time that the reference ignores are scored"
 _ESTIMATED = (
     "has a segment that crosses the edge of the time that the reference ignores; "

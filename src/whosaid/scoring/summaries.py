@@ -54,6 +54,8 @@ class FileSummary(NamedTuple):
     """Why something was not read, what it is counted in, and how much it was."""
     ignored: tuple[tuple[str, float, float], ...] = ()
     """The time that it marks as not to be scored: an id, a start and an end."""
+    muted: tuple[tuple[str, str, float, float], ...] = ()
+    """The same for one channel alone, which follows the id."""
 
 
 def summarize(segments: Sequence[Segment], *, grouped: bool = False) -> PartSummary:
