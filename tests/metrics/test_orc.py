@@ -191,6 +191,35 @@ def test_a_figure_without_proof_says_so(cli, tmp_path, monkeypatch):
     assert "pooled (the challenge takes their mean)" in compared
 
 
+def test_means_check_and_sweep_mark_a_figure_without_proof(cli, tmp_path, monkeypatch):
+    turns = [row("A", "a b", 0, 1), row("B", "c d", 1, 2)]
+    said = [row("x", "a b", 0, 1), row("x", "c d", 1, 2)]
+    files = write(tmp_path / "ref.json", turns), write(tmp_path / "hyp.json", said)
+    nights = Nights(tmp_path)
+
+    def shown():
+        nights.add({"a": said}, references={"calls": turns}, metrics="dicpwer")
+        one, other = (evaluate(*files, metrics="dicpwer", corpus=name) for name in "cd")
+        mean = repr(one + other).partition("Mean of")[2]
+        return mean, cli("sweep", *files, "--metrics=dicpwer").out, cli("check", nights.url).out
+
+    assert not any("not proved" in out or "at most" in out for out in shown())
+    with monkeypatch.context() as limited:
+        limited.setattr(solving, "LONGEST_SWEEP", 0)
+        mean, swept, checked = shown()
+        nights.add({"a": said}, references={"calls": turns}, metrics="dicpwer")
+    assert "not proved, so the exact rate may be lower: x" in mean
+    assert swept.count("at most 100.00%") == swept.count("100.00%") > 0
+    assert "a on calls: DI-cpWER is not proved" in checked
+    shown()
+    assert "DI-cpWER of an earlier run is not proved" in cli("check", nights.url, "--since=n3").out
+
+
+def test_labels_that_are_the_best_are_called_so():
+    turns = [row("A", "a b", 0, 1), row("B", "c d", 1, 2)]
+    assert "cpWER of 0.00%, as its own do" in repr(evaluate(turns, turns, metrics="cpwer,dicpwer"))
+
+
 def test_the_ranking_says_when_overlap_has_inflated_wer(cli, tmp_path):
     turns = [row("A", "a b c d", 0, 4), row("B", "e f", 1, 2), row("A", "g", 5, 6)]
     reference = write(tmp_path / "ref.json", turns)

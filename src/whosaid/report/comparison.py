@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from whosaid.metrics import METRICS
 from whosaid.model.problems import some
-from whosaid.report.escapes import printable
 from whosaid.report.figures import change, count, figure, mean_title, p_value, title
+from whosaid.report.ranking import unproved_notes
 from whosaid.report.table import Table
 from whosaid.results.comparison import MOST_FOR_PAIRS, Comparison, Pair, Ranking
 from whosaid.results.statistics import LEVEL, UNITS_FOR_INTERVAL, units_needed
@@ -100,8 +100,7 @@ def _standings(ranking: Ranking) -> Table:
         notes.append(f"left out, since some system lacks them: {some(ranking.left_out)}")
     if missing := any(one.missing_sessions for one in ranking.systems):
         notes.append("missing sessions count as deleted; --common-sessions ranks without them")
-    if unproved := [one.name for one in ranking.systems if not one.proved]:
-        notes.append(f"not proved, so the exact rate may be lower: {printable(some(unproved))}")
+    notes += unproved_notes([one.name for one in ranking.systems if not one.proved])
     header = ["#", "system", title(metric), "95% interval", "cautions" if missing else ""]
     return Table(f"{heading(ranking)}: {extent(ranking)}", header, rows, notes)
 

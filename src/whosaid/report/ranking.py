@@ -75,6 +75,11 @@ def cautions(row: Row, problems: Sequence[Row] = ()) -> list[str]:
     return [*found, *_mismatch(row)]
 
 
+def unproved_notes(systems: Sequence[str]) -> list[str]:
+    note = f"not proved, so the exact rate may be lower: {printable(some(systems))}"
+    return [note] if systems else []
+
+
 def with_best_labels(row: Row) -> list[str]:
     """What a system would score if each of its segments had the label that suits it best."""
     found = []
@@ -83,6 +88,8 @@ def with_best_labels(row: Row) -> list[str]:
             column, own_column = (official(name, row.get("protocol")) for name in (best, own))
             rate = "at most " * (best in unproved(row)) + percent(row[column])
             now = f", not {percent(row[own_column])}" if row.get(own) is not None else ""
+            if now and row[column] == row[own_column] and best not in unproved(row):
+                now = ", as its own do"
             found.append(f"the best labels would give a {METRICS[own].title} of {rate}{now}")
     return found
 
@@ -204,4 +211,5 @@ def _means(results: Results) -> Iterator[Table]:
         corpora = dict.fromkeys(name for mean in results.means for name in mean.corpora)
         others = [name for name in corpora if name not in means[0].corpora]
         notes = [f"left out, as ranked by another metric: {', '.join(others)}"] if others else []
+        notes += unproved_notes([mean.system for mean in means if not mean.proved])
         yield Table(title, ["#", "system", METRICS[metric].title], lines, notes)

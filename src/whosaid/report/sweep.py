@@ -1,11 +1,13 @@
 """A sweep as a table, a chart of bars, and a list of the places where the order changes."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import groupby, permutations
 
 from whosaid.metrics import METRICS
 from whosaid.report.ranking import figure_columns
 from whosaid.report.table import Table, percent
+from whosaid.results.pooling import unproved
 from whosaid.results.schema import Row
 from whosaid.settings import MOVES
 
@@ -33,21 +35,25 @@ def _label(row: Row) -> str:
     return f"{row['setting']} {shown}" if row["setting"] else "as given"
 
 
+def _rate(metric: str, row: Row) -> str:
+    return "at most " * (metric in unproved(row)) + percent(row[metric])
+
+
 def _figures(variants: Variants, metrics: Sequence[str], rows: Sequence[Row]) -> Table:
     columns: dict[str, Callable[[Row], str]] = {}
     for name in metrics:
-        parts = list(figure_columns(name, rows).items())
-        columns |= dict(parts if name == "der" else parts[:1])
+        columns[METRICS[name].title] = partial(_rate, name)
         if name == "der":
+            columns |= figure_columns(name, rows)
             columns["segments"] = lambda row: f"{row['der_segments'] or 0:,}"
     lines = [
         ["" if at else label, row["system"], *(cell(row) for cell in columns.values())]
         for label, group in variants.items()
         for at, row in enumerate(group)
     ]
-    return Table(
-        f"{rows[0]['corpus']}: one setting at a time", ["setting", "system", *columns], lines
-    )
+    title = f"{rows[0]['corpus']}: one setting at a time"
+    notes = ["at most: not proved, so the exact rate may be lower, and the order another"]
+    return Table(title, ["setting", "system", *columns], lines, notes * any(map(unproved, rows)))
 
 
 def _chart(variants: Variants, metric: str) -> Table:
@@ -61,7 +67,7 @@ def _chart(variants: Variants, metric: str) -> Table:
     systems = list(dict.fromkeys(row["system"] for row, _ in entries))
     scale = BAR_WIDTH / (max((row[metric] for row, _ in entries), default=0) or 1)
     lines = [
-        ["" if at else system, label, percent(row[metric]), _bar(row, metric, scale)]
+        ["" if at else system, label, _rate(metric, row), _bar(row, metric, scale)]
         for system in systems
         for at, (row, label) in enumerate(
             entry for entry in entries if entry[0]["system"] == system
@@ -105,7 +111,7 @@ def _order(variants: Variants, metrics: Sequence[str], first: Row) -> Table:
 
 def _swaps(before: Sequence[Row], old: str, after: Sequence[Row], new: str) -> Iterator[str]:
     was = {row["system"]: row[old] for row in before if row[old] is not None}
-    now = {row["system"]: row[new] for row in after if row[new] is not None}
+    now = {row["system"]: row for row in after if row[new] is not None}
     for a, b in permutations([system for system in was if system in now], 2):
-        if was[a] > was[b] and now[a] < now[b]:
-            yield f"{a} ({percent(now[a])}) passes {b} ({percent(now[b])})"
+        if was[a] > was[b] and now[a][new] < now[b][new]:
+            yield f"{a} ({_rate(new, now[a])}) passes {b} ({_rate(new, now[b])})"

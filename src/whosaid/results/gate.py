@@ -8,9 +8,11 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
+from whosaid.metrics import METRICS
 from whosaid.model.problems import Problem, UsageError, some
 from whosaid.results import acceptances
 from whosaid.results.history import History, Key, rate_name
+from whosaid.results.pooling import unproved
 from whosaid.results.schema import Row
 from whosaid.results.verdict import Finding, Limits, Measure, Verdict
 from whosaid.results.watch import SPEAKERS, Watch, failure, note
@@ -65,7 +67,10 @@ def check(
         if row["status"] != "ok":
             found.append(failure(row, "failed", _why_failed(row, problems())))
             continue
-        found += [*_missing(history, row, limits), *watch(key).judge(row)]
+        judged = list(watch(key).judge(row))
+        found += [*_missing(history, row, limits), *judged]
+        measures = [one for one in judged if isinstance(one, Measure)]
+        found += _not_proved(row, measures, [pinned[key]] if key in pinned else watch(key).passed)
         if accepted.get(key) == place[run_id]:
             found.append(note(row, "accepted", "its change in this run was accepted"))
         elif not (is_first or watch(key).passed or key in pinned):
@@ -124,6 +129,18 @@ def _missing(history: History, row: Row, limits: Limits) -> Iterator[Finding]:
         yield finding(
             row, "missing_sessions", f"lacks {count} of {row['sessions']} sessions: {names}"
         )
+
+
+def _not_proved(row: Row, measures: Sequence[Measure], before: Sequence[Row]) -> Iterator[Finding]:
+    for name in (measure.metric for measure in measures):
+        if name in unproved(row):
+            which = "is"
+        elif any(name in unproved(old) for old in before):
+            which = "of an earlier run is"
+        else:
+            continue
+        cause = f"{METRICS[name].title} {which} not proved, so the exact rate may be lower"
+        yield note(row, "not_proved", cause)
 
 
 def _unchanged(row: Row, past: Sequence[Row]) -> Iterator[Finding]:

@@ -82,6 +82,8 @@ class Mean(NamedTuple):
     """Whether a protocol's challenge takes its mean over other corpora than these."""
     differing: tuple[str, ...] = ()
     """The settings that can change this metric and are not the same for all the corpora."""
+    proved: bool = True
+    """False if a search ended without a proof, so that the exact mean may be lower."""
 
 
 def means(corpora: Iterable[Row], protocol: str | None = None) -> list[Mean]:
@@ -104,7 +106,8 @@ def means(corpora: Iterable[Row], protocol: str | None = None) -> list[Mean]:
             figures = [row.get(official(metric, row.get("protocol") or protocol)) for row in own]
             rates = [rate for rate in figures if rate is not None]
             rate = math.fsum(rates) / len(names) if len(rates) == len(names) else None
-            found.append(Mean(system, metric, rate, names, partial, unlike))
+            proved = not any(metric in unproved(row) for row in own)
+            found.append(Mean(system, metric, rate, names, partial, unlike, proved))
     return sorted(found, key=lambda mean: (mean.metric, mean.rate is None, mean.rate))
 
 
