@@ -169,6 +169,27 @@ def test_under_any_limit_the_exact_count_lies_between_the_bound_and_the_figure(m
             assert found[errors] <= found["tcp_errors" if "tc" in name else "cp_errors"]
 
 
+def test_an_unfinished_search_without_times_is_not_above_the_one_with_them(monkeypatch):
+    monkeypatch.setitem(solving.STEPS_A_WORD, False, 0)
+    pairs = corpus(4, 20, speakers=4, segments=40, vocabulary=5)
+    sessions, narrow = scored(pairs), scored(pairs, tcp_collar=0)
+    assert any(found["orc_lower_bound"] < found["orc_errors"] for found in sessions)
+    for found, other in zip(sessions, narrow, strict=True):
+        assert other["orc_errors"] == found["orc_errors"] <= found["tcorc_errors"]
+        assert other["dicp_errors"] == found["dicp_errors"] <= found["ditcp_errors"]
+
+
+def test_a_session_without_times_leaves_the_others_their_figure(monkeypatch):
+    monkeypatch.setitem(solving.STEPS_A_WORD, False, 0)
+    [pair] = corpus(4, 1, speakers=4, segments=40, vocabulary=5)
+    untimed = [row("A", "a b", session="z"), row("B", "b c", session="z")]
+    alone, beside = (
+        evaluate(*(side + extra for side in pair), metrics="orcwer").rows("sessions")
+        for extra in ([], untimed)
+    )
+    assert [found["orc_errors"] for found in beside] == [alone[0]["orc_errors"], 0]
+
+
 def test_a_figure_without_proof_says_so(cli, tmp_path, monkeypatch):
     turns = [row("A", "a b", 0, 1), row("B", "c d", 1, 2)]
     reference = write(tmp_path / "ref.json", turns)

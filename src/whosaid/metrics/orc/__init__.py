@@ -4,6 +4,7 @@ Errors are both sides' words less the savings: 2 for a match and 1 for a substit
 counts the errors of an assignment, and `solving.py` finds the best one for a session.
 """
 
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from whosaid.metrics import cpwer, tcpwer
 from whosaid.metrics.comparison import Comparison, as_strings
 from whosaid.metrics.metric import Metric, Tally, edit_columns, edit_parts
 from whosaid.metrics.tcpwer import Words
-from whosaid.model.ragged import NOWHERE, Ints, bounds_of, sizes_of, sums
+from whosaid.model.ragged import NOWHERE, Ints, Mask, bounds_of, sizes_of, sums
 from whosaid.model.streams import Streams
 
 
@@ -41,8 +42,6 @@ def metric(title: str, prefix: str, *, moves_reference: bool, timed: bool) -> Me
 def _count(
     comparison: Comparison, columns: tuple[str, ...], moves_reference: bool, timed: bool
 ) -> Tally:
-    from whosaid.metrics.orc.solving import solve
-
     said, written = comparison.once(tcpwer.timed_words if timed else _timeless_words)
     sides = _Side(comparison.reference, said), _Side(comparison.hypothesis, written)
     moved, fixed = sides if moves_reference else sides[::-1]
@@ -59,8 +58,32 @@ def _count(
 
     ref_words, hyp_words = (sizes_of(side.streams.session_words) for side in sides)
     may_gain = most < 2 * np.minimum(ref_words, hyp_words)
+    searched = may_gain & (sizes_of(fixed.streams.session_streams) > 1)
+    _search(moved, fixed, searched, targets, most, timed)
+    matches, substitutions = _aligned(moved, fixed, targets, timed, moves_reference)
+    if not timed and (unproved := 2 * matches + substitutions < most).any():
+        hinted = _by_time(comparison, unproved, targets, moves_reference)
+        found = _aligned(moved, fixed, hinted, timed, moves_reference)
+        is_better = 2 * found[0] + found[1] > 2 * matches + substitutions
+        matches, substitutions = np.where(is_better, found, (matches, substitutions))
+    deletions, insertions = (words - matches - substitutions for words in (ref_words, hyp_words))
+    errors, fewest = substitutions + deletions + insertions, ref_words + hyp_words - most
+    warnings = [
+        (at, "not_proved", _not_proved(columns[0], errors[at], fewest[at]))
+        for at in (fewest < errors).nonzero()[0].tolist()
+    ]
+    counts = errors, substitutions, deletions, insertions, fewest
+    return Tally(dict(zip(columns, counts, strict=True)), warnings=warnings)
+
+
+def _search(
+    moved: _Side, fixed: _Side, sessions: Mask, targets: Ints, most: Ints, timed: bool
+) -> None:
+    """Improve these sessions' `targets`. `most` comes as their savings, and leaves as a bound."""
+    from whosaid.metrics.orc.solving import solve
+
     in_streams = fixed.words.take(fixed.streams.stream_order)
-    for session in (may_gain & (sizes_of(fixed.streams.session_streams) > 1)).nonzero()[0]:
+    for session in sessions.nonzero()[0]:
         first, stop = moved.streams.session_segments[session : session + 2]
         spoken = first + moved.streams.size[first:stop].nonzero()[0]
         first, stop = fixed.streams.session_streams[session : session + 2]
@@ -76,15 +99,28 @@ def _count(
         if better is not None:
             targets[spoken] = voiced[better]
 
-    matches, substitutions = _aligned(moved, fixed, targets, timed, moves_reference)
-    deletions, insertions = (words - matches - substitutions for words in (ref_words, hyp_words))
-    errors, fewest = substitutions + deletions + insertions, ref_words + hyp_words - most
-    warnings = [
-        (at, "not_proved", _not_proved(columns[0], errors[at], fewest[at]))
-        for at in (fewest < errors).nonzero()[0].tolist()
+
+def _by_time(comparison: Comparison, sessions: Mask, targets: Ints, moves_reference: bool) -> Ints:
+    """The targets that are best with times, which often beat an unfinished search without them.
+
+    The collar is the default one, so that the figure does not depend on that setting.
+    """
+    streams = comparison.reference, comparison.hypothesis
+    for side in streams:
+        sessions = sessions & (sums(np.isnan(side.start + side.end), side.session_segments) == 0)
+    if not sessions.any():
+        return targets
+    sides = [
+        _Side(side, Words(ids, np.nan_to_num(start), np.nan_to_num(end)))
+        for side, (ids, start, end) in zip(
+            streams, tcpwer.timed_words(replace(comparison, settings={})), strict=True
+        )
     ]
-    counts = errors, substitutions, deletions, insertions, fewest
-    return Tally(dict(zip(columns, counts, strict=True)), warnings=warnings)
+    moved, fixed = sides if moves_reference else sides[::-1]
+    matches, substitutions = _aligned(moved, fixed, targets, True, moves_reference)
+    targets = targets.copy()
+    _search(moved, fixed, sessions, targets, 2 * matches + substitutions, True)
+    return targets
 
 
 def _not_proved(column: str, errors: int, fewest: int) -> str:
