@@ -169,6 +169,27 @@ def test_under_any_limit_the_exact_count_lies_between_the_bound_and_the_figure(m
             assert found[errors] <= found["tcp_errors" if "tc" in name else "cp_errors"]
 
 
+def test_an_unfinished_search_without_times_is_not_above_the_one_with_them(monkeypatch):
+    monkeypatch.setitem(solving.STEPS_A_WORD, False, 0)
+    pairs = corpus(4, 20, speakers=4, segments=40, vocabulary=5)
+    sessions, narrow = scored(pairs), scored(pairs, tcp_collar=0)
+    assert any(found["orc_lower_bound"] < found["orc_errors"] for found in sessions)
+    for found, other in zip(sessions, narrow, strict=True):
+        assert other["orc_errors"] == found["orc_errors"] <= found["tcorc_errors"]
+        assert other["dicp_errors"] == found["dicp_errors"] <= found["ditcp_errors"]
+
+
+def test_a_session_without_times_leaves_the_others_their_figure(monkeypatch):
+    monkeypatch.setitem(solving.STEPS_A_WORD, False, 0)
+    [pair] = corpus(4, 1, speakers=4, segments=40, vocabulary=5)
+    untimed = [row("A", "a b", session="z"), row("B", "b c", session="z")]
+    alone, beside = (
+        evaluate(*(side + extra for side in pair), metrics="orcwer").rows("sessions")
+        for extra in ([], untimed)
+    )
+    assert [found["orc_errors"] for found in beside] == [alone[0]["orc_errors"], 0]
+
+
 def test_a_figure_without_proof_says_so(cli, tmp_path, monkeypatch):
     turns = [row("A", "a b", 0, 1), row("B", "c d", 1, 2)]
     reference = write(tmp_path / "ref.json", turns)
@@ -189,6 +210,35 @@ def test_a_figure_without_proof_says_so(cli, tmp_path, monkeypatch):
     compared = cli("compare", night.url).out
     assert "not proved, so the exact rate may be lower: a" in compared
     assert "pooled (the challenge takes their mean)" in compared
+
+
+def test_means_check_and_sweep_mark_a_figure_without_proof(cli, tmp_path, monkeypatch):
+    turns = [row("A", "a b", 0, 1), row("B", "c d", 1, 2)]
+    said = [row("x", "a b", 0, 1), row("x", "c d", 1, 2)]
+    files = write(tmp_path / "ref.json", turns), write(tmp_path / "hyp.json", said)
+    nights = Nights(tmp_path)
+
+    def shown():
+        nights.add({"a": said}, references={"calls": turns}, metrics="dicpwer")
+        one, other = (evaluate(*files, metrics="dicpwer", corpus=name) for name in "cd")
+        mean = repr(one + other).partition("Mean of")[2]
+        return mean, cli("sweep", *files, "--metrics=dicpwer").out, cli("check", nights.url).out
+
+    assert not any("not proved" in out or "at most" in out for out in shown())
+    with monkeypatch.context() as limited:
+        limited.setattr(solving, "LONGEST_SWEEP", 0)
+        mean, swept, checked = shown()
+        nights.add({"a": said}, references={"calls": turns}, metrics="dicpwer")
+    assert "not proved, so the exact rate may be lower: x" in mean
+    assert swept.count("at most 100.00%") == swept.count("100.00%") > 0
+    assert "a on calls: DI-cpWER is not proved" in checked
+    shown()
+    assert "DI-cpWER of an earlier run is not proved" in cli("check", nights.url, "--since=n3").out
+
+
+def test_labels_that_are_the_best_are_called_so():
+    turns = [row("A", "a b", 0, 1), row("B", "c d", 1, 2)]
+    assert "cpWER of 0.00%, as its own do" in repr(evaluate(turns, turns, metrics="cpwer,dicpwer"))
 
 
 def test_the_ranking_says_when_overlap_has_inflated_wer(cli, tmp_path):
