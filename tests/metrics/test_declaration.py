@@ -47,7 +47,7 @@ def test_it_has_a_flag_a_figure_and_a_part_of_the_signature(extended):
     score = "score", "ref.json", "hyp.json", "--metrics", "quiet"
     (usual,), (changed,) = (json.loads(run(*score, "--json", *f)) for f in ([], ["--quiet-for=3"]))
     assert (usual["quiet"], changed["quiet"]) == (0, 0.5)
-    assert usual["signature"] == Settings.of().signature
+    assert usual["signature"] == Settings.of().signature_with({"english": 1})
     assert "|quiet_for:3|" in changed["signature"]
     assert "Quiet speakers" in run(*score)
 

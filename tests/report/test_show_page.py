@@ -2,6 +2,7 @@ import io
 import wave
 
 import pytest
+from playwright.sync_api import expect
 from transcripts import row
 
 from whosaid.api.show import show
@@ -241,7 +242,8 @@ def test_every_session_of_a_corpus_opens_from_its_one_page(open_page, anchoring)
     for n, id in enumerate(ids):
         page.get_by_role("link", name=id, exact=True).click()
         assert page.inner_text("h1").startswith(f"Session {id} ")
-        assert page.inner_text("article p").split() == ["said", "in", str(n), "um"]
+        # A turn has no text to read until the browser has laid it out.
+        expect(page.locator("article p").first).to_have_text(f"said in {n} um", use_inner_text=True)
         address = page.url
         page.go_back() if n % 2 else page.click("nav >> text=All sessions")
     page.goto("about:blank")

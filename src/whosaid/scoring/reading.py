@@ -111,7 +111,7 @@ def read(input: Input, *, is_reference: bool) -> Reading:
             for session, regions in document.ignored.items()
             for region in regions
         ),
-        muted=tuple((extract(pattern, _tidy(mark[0])), *mark[1:]) for mark in document.muted),
+        muted=tuple((extract(pattern, tidy_id(mark[0])), *mark[1:]) for mark in document.muted),
     )
     return Reading(summary, parts, document.problems)
 
