@@ -100,6 +100,19 @@ def test_a_file_with_alternatives_scores_0_against_itself(stm):
     assert [problem["kind"] for problem in results.rows("problems")] == ["alternatives"]
 
 
+def test_alternatives_are_read_under_each_sessions_own_language(tmp_path):
+    lines = (
+        "en 1 A 0 5 um you know that { it's / it is } night time\n"
+        "de 1 B 0 5 er kommt um zehn { und / oder } wir sind nicht da\n"
+    )
+    hypothesis = [
+        row("x", "you you know that it is nighttime", 0, 5, "en"),
+        row("y", "kommt zehn oder wir sind nicht da", 0, 5, "de"),
+    ]
+    sessions = whosaid.evaluate(write(tmp_path / "ref.stm", lines), hypothesis).rows("sessions")
+    assert {one["session"]: one["cp_errors"] for one in sessions} == {"en": 0, "de": 2}
+
+
 IGNORED = "1 A 2 10 ignore_time_segment_in_scoring"
 
 

@@ -100,7 +100,7 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
     >>> unknown("metric", "cpwr", ["cpwer", "der"])
     'unknown metric "cpwr"; did you mean "cpwer"?'
     """
-    names = list(known)
+    names = list(dict.fromkeys(known))
     nearest = difflib.get_close_matches(name.lower(), names, n=1)
     advice = f'did you mean "{nearest[0]}"?' if nearest else f"choose from {some(names, 30)}"
     return f'unknown {what} "{name}"; {advice}'
