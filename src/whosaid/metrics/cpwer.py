@@ -32,14 +32,24 @@ def partners(comparison: Comparison) -> Ints:
 
 
 def count(comparison: Comparison) -> Tally:
-    mapping = partners(comparison)
-    substitutions, deletions, insertions = split(comparison.once(align).edits)
+    return tally("cp", comparison, partners(comparison), *split(comparison.once(align).edits))
+
+
+def tally(
+    prefix: str,
+    comparison: Comparison,
+    mapping: Ints,
+    substitutions: Ints,
+    deletions: Ints,
+    insertions: Ints,
+) -> Tally:
+    """The counts of paired streams, to which the labels left over add their words as insertions."""
     extra = comparison.extra_words(mapping)
     counts = {
-        "cp_errors": ByStream(substitutions + deletions + insertions, extra),
-        "cp_substitutions": ByStream(substitutions, 0 * extra),
-        "cp_deletions": ByStream(deletions, 0 * extra),
-        "cp_insertions": ByStream(insertions, extra),
+        f"{prefix}_errors": ByStream(substitutions + deletions + insertions, extra),
+        f"{prefix}_substitutions": ByStream(substitutions, 0 * extra),
+        f"{prefix}_deletions": ByStream(deletions, 0 * extra),
+        f"{prefix}_insertions": ByStream(insertions, extra),
     }
     return Tally(by_stream=counts, partners=mapping)
 

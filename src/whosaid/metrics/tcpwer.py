@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from whosaid.metrics.assignment import Grid
 from whosaid.metrics.comparison import Comparison
-from whosaid.metrics.metric import ByStream, Metric, Tally, edit_columns, edit_parts
+from whosaid.metrics.cpwer import tally
+from whosaid.metrics.metric import Metric, Tally, edit_columns, edit_parts
 from whosaid.metrics.setting import Setting, seconds
 from whosaid.model.ragged import Floats, Ints
 
@@ -66,14 +67,7 @@ def count(comparison: Comparison) -> Tally:
     partners, matches, substitutions = comparison.once(pair)
     deletions = comparison.reference.lengths - matches - substitutions
     insertions = np.append(comparison.hypothesis.lengths, 0)[partners] - matches - substitutions
-    extra = comparison.extra_words(partners)
-    counts = {
-        "tcp_errors": ByStream(substitutions + deletions + insertions, extra),
-        "tcp_substitutions": ByStream(substitutions, 0 * extra),
-        "tcp_deletions": ByStream(deletions, 0 * extra),
-        "tcp_insertions": ByStream(insertions, extra),
-    }
-    return Tally(by_stream=counts, partners=partners)
+    return tally("tcp", comparison, partners, substitutions, deletions, insertions)
 
 
 METRIC = Metric(
