@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from whosaid.metrics import METRICS, SETTINGS, tcpwer, timeline
 from whosaid.metrics.setting import Values, one_of
 from whosaid.model.problems import UsageError, redact, unknown
 from whosaid.text import language
+from whosaid.text.language import Said
 from whosaid.text.sessions import Rules
 
 RULES = 1
@@ -129,12 +130,13 @@ class Settings:
         """The protocol's, or those that hold without one."""
         return PROTOCOLS[self.protocol] if self.protocol else NO_PROTOCOL
 
-    def rules_for(self, sessions: Iterable[tuple[Sequence[str], Sequence[str | None]]]) -> Rules:
-        """How to normalize sessions, given each reference's texts and their language fields."""
+    def rules_for(self, sessions: Iterable[Said], sample: Iterable[Said] = ()) -> Rules:
+        """How to normalize some sessions, given a sample of their whole corpus."""
         chosen = []
         if self.normalizer == text.AUTO:
             given = self.language and language.of_name(self.language)
-            chosen = [given or language.of_session(*session) for session in sessions]
+            usual = given or language.of_corpus(sample)
+            chosen = [given or language.of_session(*session, usual) for session in sessions]
         return Rules(self.normalizer, self.replacements, chosen)
 
     def signature_with(self, chosen: Mapping[str, int]) -> str:

@@ -172,6 +172,42 @@ def test_a_corpus_may_mix_languages_and_the_signature_tells_which_session_had_wh
     assert differences(*one.rows("corpora"), *other.rows("corpora"), "cpwer")
 
 
+GERMAN = ["Das ist nicht gut.", "Ich habe es noch nicht gesehen.", "Wir sind auch da."]
+
+
+@pytest.mark.parametrize(
+    ("others", "said", "written", "rules", "errors"),
+    [
+        (GERMAN, "Er war da", "war da", "general", 1),
+        (GERMAN, "Um zehn", "zehn", "general", 1),
+        (GERMAN, "Um, twenty five.", "25", "english", 0),
+        (["Thank you.", "That is it.", GERMAN[0]], "Um, José García", "José García", "english", 0),
+        (["Thank you.", "That is it."], "er kommt um zehn", "kommt zehn", "general", 2),
+        (["我们明天开会", "好的没问题"], "2024", "二零二四", "chinese", 0),
+        (["Bugün hava çok güzel değil mi arkadaşlar"], "Irmak", "ırmak", "turkish", 0),
+    ],
+    ids=ascii,
+)
+def test_a_clip_that_shows_no_language_follows_its_corpus(others, said, written, rules, errors):
+    same = {f"s{at}": {"A": one} for at, one in enumerate(others)}
+    reference, hypothesis = same | {"x": {"A": said}}, same | {"x": {"A": written}}
+    results = whosaid.evaluate(reference, {"system": hypothesis})
+    last = results.rows("sessions")[-1]
+    assert (last["normalizer"], last["cp_errors"]) == (rules, errors)
+    direct = whosaid.cpwer(reference, hypothesis)
+    assert (direct.errors, direct.signature) == (errors, results.rows("corpora")[0]["signature"])
+
+
+def test_the_corpus_has_one_language_however_it_is_bundled_and_batched(tmp_path, monkeypatch):
+    texts = [*GERMAN * 20, *["Thank you."] * 20, *["Er war da"] * 40]
+    for at, said in enumerate(texts):
+        (tmp_path / f"s{at:03}.txt").write_text(said)
+    monkeypatch.setattr("whosaid.scoring.listing.BUNDLE_BYTES", 1)
+    monkeypatch.setattr("whosaid.scoring.batching.BATCH_CHARACTERS", 1)
+    found = whosaid.evaluate(tmp_path, {"x": tmp_path}).rows("sessions")
+    assert [one["normalizer"] == "english" for one in found] == [t == "Thank you." for t in texts]
+
+
 def test_the_hypothesis_has_no_say_and_english_is_english_however_it_was_chosen():
     reference, systems = {"A": "um I see"}, {"x": {"1": "I see"}, "y": {"1": "我们明天开会"}}
     chosen = whosaid.evaluate(reference, systems).rows("corpora")

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, tee
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,7 +76,11 @@ def _prepared(
     ids: Iterable[str], reference: Side, hypothesis: Side, settings: Settings
 ) -> tuple[list[str], list[str], str]:
     """Both sides' texts as they are scored, and the signature."""
-    rules = settings.rules_for((reference.texts[a:b], ()) for a, b in reference.spans)
+    texts, spans = reference.texts, reference.spans
+    ids, again = tee(ids)  # Only `auto` reads either.
+    drawn = language.sample(zip(again, spans, strict=True)) if len(spans) > 1 else ()
+    sample = (language.opening(texts[a:b]) for _, (a, b) in drawn)
+    rules = settings.rules_for(((texts[a:b], ()) for a, b in spans), sample)
     said, written = rules.reference(reference), rules.hypothesis(hypothesis)
     signature = settings.signature_with(language.tally(ids, rules.chosen))
     return in_units(said, settings), in_units(written, settings), signature

@@ -21,6 +21,7 @@ from whosaid.scoring.reading import Part
 from whosaid.scoring.summaries import FileSummary
 from whosaid.scoring.support import Support, choose_metrics
 from whosaid.settings import Settings
+from whosaid.text import language
 
 BATCH_CHARACTERS = 300_000
 """Of the reference: enough to make a batch's fixed costs small, and few enough to stay in cache."""
@@ -49,6 +50,8 @@ class Batch:
     metrics: tuple[str, ...] = ()
     """Those to compute. The reference has all that any system has."""
     problems: Sequence[Remark] = ()
+    sample: Sequence[language.Said] = ()
+    """Of the whole reference, whose language a session follows if it shows none of its own."""
 
     files: Sequence[str | None] = ()
     """Once gathered: each session's first file, or None if this side lacks the session."""
@@ -176,7 +179,9 @@ def route(
         yield from batches(Batch(side, headline=choice.headline, metrics=choice.metrics), theirs)
         used.update((choice.headline, *choice.metrics))
     if used:
-        yield from batches(Batch(first, metrics=tuple(sorted(used))), places)
+        drawn = language.sample(chain.from_iterable(one.sample for one in contents))
+        whole = Batch(first, metrics=tuple(sorted(used)), sample=[said for _, said in drawn])
+        yield from batches(whole, places)
 
 
 def _opening(side: Side, contents: Sequence[Contents]) -> Batch:

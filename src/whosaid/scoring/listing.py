@@ -9,6 +9,7 @@ from whosaid.scoring import reading
 from whosaid.scoring.plan import Corpus, Side, Source
 from whosaid.scoring.reading import Input, Part
 from whosaid.scoring.summaries import FileSummary
+from whosaid.text import language
 
 BUNDLE_BYTES = 400_000
 """Enough input to be worth a worker's turn."""
@@ -38,7 +39,7 @@ class Bundle:
 
 @dataclass(frozen=True)
 class Contents:
-    """What a bundle holds, without its text."""
+    """What a bundle holds, with next to none of its text."""
 
     side: Side
     number: int
@@ -47,6 +48,8 @@ class Contents:
     """The work of scoring each part, in characters. Only the reference's are counted."""
     problems: list[Problem]
     regions: dict[str, Regions]
+    sample: list[tuple[str, language.Said]]
+    """How a few of the reference's sessions begin, by id, to tell the corpus's language."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +88,11 @@ def read(bundle: Bundle) -> Parsed:
             parts += [one.parts[id] for id in one.summary.parts]
             problems += one.problems
     weights = list(map(_weight, parts)) if side.is_reference else []
-    return Parsed(Contents(side, bundle.number, files, weights, problems, bundle.regions), parts)
+    ids = (id for file in files for id in file.parts)
+    drawn = language.sample(zip(ids, parts, strict=True)) if side.is_reference else ()
+    sample = [(id, _opening(part)) for id, part in drawn]
+    contents = Contents(side, bundle.number, files, weights, problems, bundle.regions, sample)
+    return Parsed(contents, parts)
 
 
 def _grouped(source: Source, side: Side) -> list[list[Input]]:
@@ -99,6 +106,11 @@ def _grouped(source: Source, side: Side) -> list[list[Input]]:
         # A web server's file is of unknown size.
         size += _FILE_BYTES + (input.file.size or BUNDLE_BYTES)
     return groups
+
+
+def _opening(part: Part) -> language.Said:
+    labels = part.segments[0].labels or {}
+    return language.opening((one.text or "" for one in part.segments), labels.get("language"))
 
 
 def _weight(part: Part) -> int:

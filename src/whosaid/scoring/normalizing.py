@@ -68,7 +68,7 @@ def _rules(reference: Transcripts, settings: Settings) -> Rules:
         return Rules(settings.normalizer, settings.replacements, reference.batch.rules)
     named = [(s.labels and s.labels.get("language")) or None for s in reference.segments]
     sessions = ((reference.texts[a:b], named[a:b]) for a, b in spans_of(reference.bounds))
-    return settings.rules_for(sessions)
+    return settings.rules_for(sessions, reference.batch.sample)
 
 
 def _normalized(transcripts: Transcripts, rules: Rules, settings: Settings) -> Transcripts:

@@ -5,8 +5,21 @@
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from heapq import nsmallest
+from itertools import islice
+from typing import TypeVar
+
+Said = tuple[Sequence[str], Sequence[str | None]]
+"""A session's reference: its texts, and the language that each is said to be in."""
+
+USUAL = "english"
+"""For a text that does not show its language, unless its corpus does."""
+
+_IN_DOUBT = ""
+_SAMPLE = 32
+_T = TypeVar("_T")
 
 _RULES = {"en": "english", "zh": "chinese", "ko": "korean", "tr": "turkish", "az": "turkish"}
 # What corpora write that is no name or code of ISO 639, and English, to spare loading those.
@@ -62,7 +75,28 @@ def of_name(name: str) -> str | None:
     return _RULES.get((found.macro() or found).pt1, "general")
 
 
-def of_session(texts: Sequence[str], named: Sequence[str | None] = ()) -> str:
+def sample(sessions: Iterable[tuple[str, _T]]) -> Iterator[tuple[str, _T]]:
+    """Some of the sessions, drawn by their ids: a sample of samples is the sample of them all."""
+    yield from nsmallest(_SAMPLE, sessions, key=lambda one: (zlib.crc32(one[0].encode()), one[0]))
+
+
+def opening(texts: Iterable[str], named: str | None = None) -> Said:
+    """Enough of a session for `of_corpus`."""
+    return [" ".join([text[:_WINDOW] for text in islice(texts, 20)])[: 2 * _WINDOW]], [named]
+
+
+def of_corpus(sessions: Iterable[Said]) -> str:
+    """The rules that most sessions show that they need. The others then follow these.
+
+    >>> of_corpus([(["Er war da."], ()), (["Das ist nicht gut."], ()), (["Okay."], ())])
+    'general'
+    """
+    votes = Counter(of_session(*session, usual=_IN_DOUBT) for session in sessions)
+    del votes[_IN_DOUBT]
+    return max(sorted(votes), key=lambda rules: (votes[rules], rules == USUAL), default=USUAL)
+
+
+def of_session(texts: Sequence[str], named: Sequence[str | None] = (), usual: str = USUAL) -> str:
     """The rules for a reference's texts, given the language that each is said to be in."""
     names = {*named}
     if len(names) > 1:
@@ -72,11 +106,11 @@ def of_session(texts: Sequence[str], named: Sequence[str | None] = ()) -> str:
         rules = max(filter(None, said), key=lambda one: (said[one], one), default=None)
     else:
         rules = next((of_name(name) for name in names if name), None)
-    return rules or of_text(" ".join(texts))
+    return rules or of_text(" ".join(texts), usual)
 
 
-def of_text(text: str) -> str:
-    """The rules for a raw text. It is English unless it shows that it is not.
+def of_text(text: str, usual: str = USUAL) -> str:
+    """The rules for a raw text, or the `usual` ones if it does not show its language.
 
     >>> [of_text(text) for text in ("Nous avons fini.", "Merci, said José.", "我们用 Python")]
     ['general', 'english', 'chinese']
@@ -91,7 +125,8 @@ def of_text(text: str) -> str:
     text = _TAG.sub(" ", text).replace("’", "'")
     words = [word for word in _WORD.findall(text) if word[0] < "\u0370" or "Ḁ" <= word[0] <= "ỿ"]
     english = sum(word.lower() in _ENGLISH for word in words)
-    return _of_script(text, len(words), english) or _of_latin(words, english)
+    found = _of_script(text, len(words), english) or _of_latin(words, english, usual)
+    return found or ("english" if usual == "english" or _all_english(words) else usual)
 
 
 def tally(sessions: Iterable[str], rules: Iterable[str]) -> dict[str, int]:
@@ -118,27 +153,36 @@ def _of_script(text: str, latin: int, english: int) -> str | None:
     return max(words, key=words.__getitem__)
 
 
-def _of_latin(words: list[str], english: int) -> str:
+def _of_latin(words: list[str], english: int, usual: str) -> str | None:
     # Names say nothing about a language, so only what is not capitalized counts as evidence.
     plain = [word.lower() for word in words if not word.istitle()]
     plain = [word for word in plain if word not in _SOUNDS]
-    if 10 * english > len(words) or not plain:
+    if 10 * english > len(words):
         return "english"
+    if not plain:
+        return None
     import pycld2
 
     foreign = {word.lower() for word in words[:1]}.union(plain) & _FOREIGN
     foreign |= {word for word in plain if not word.isascii()} - _LOANS
     code = pycld2.detect(" ".join(words), isPlainText=True)[2][0][1]
-    if code == "en":
-        return "english"
     # The detector errs on a few words and has no answer for fewer, so the words must bear it out.
+    if code == "en":
+        return "english" if len(plain) >= 8 else None
     if code == "un":
         is_foreign = len(foreign) >= 3 or (len(foreign) > 0 and _share_unknown(plain) > 0.5)
-        return "general" if is_foreign and not english else "english"
+        if english or not is_foreign:
+            return None
+        return "turkish" if usual == "turkish" else "general"
     needed = 0.15 if foreign or len(plain) >= 8 else 0.5
     if len(foreign) < 2 and (len(foreign) + len(plain) < 2 or _share_unknown(plain) <= needed):
-        return "english"
+        return None
     return "turkish" if _RULES.get(code) == "turkish" else "general"
+
+
+def _all_english(words: list[str]) -> bool:
+    said = [word for word in map(str.lower, words) if word not in _SOUNDS]
+    return bool(said) and _FOREIGN.isdisjoint(said) and _share_unknown(said) == 0
 
 
 def _share_unknown(words: list[str]) -> float:
