@@ -22,7 +22,7 @@ def folder(tmp_path, monkeypatch):
 
 def test_the_ranking_carries_its_cautions(cli, folder):
     done = cli("score", "ref.json", "partial/out.json", "good/out.json", "--normalizer=none")
-    title, _, first, second, few, signature = done.out.splitlines()
+    title, _, first, second, few, *_, signature = done.out.splitlines()
     assert (done.status, title) == (0, "ref: 2 sessions, 4 reference words")
     assert first.split()[:3] == ["1", "good", "0.00%"]
     assert second.split()[:3] == ["2", "partial", "25.00%"]

@@ -2,8 +2,10 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from heapq import nlargest
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter, itemgetter
+from typing import NamedTuple
 
 from whosaid.model.problems import some
 from whosaid.report.table import Table, percent
@@ -21,6 +23,44 @@ def roster_lines(results: Results, limit: int = 3) -> list[Table]:
     >>> roster_lines(results)[0].rows[0][-1]
     'Gus is merged into Ann (label 1)'
     """
+    tables = []
+    for corpus, systems in groupby(_largest(results, limit), attrgetter("corpus")):
+        lines, notes = [], []
+        for _, system, cases, largest in systems:
+            lines += [[system, id, f"{words:,}", finding] for words, id, finding in largest]
+            if cases > limit:
+                notes.append(f"{cases - limit:,} more for {system}")
+        header = ["system", "session", "words", "what happened"]
+        rest = [f"and {', '.join(notes)}"] if notes else []
+        tables.append(Table(f"{corpus}: speakers lost and invented", header, lines, rest))
+    return tables
+
+
+def roster_summary(results: Results) -> list[Table]:
+    """The same in one line a system, over all corpora: how many cases, and the largest."""
+    systems: dict[str, list[_Cases]] = {}
+    for one in _largest(results, 1):
+        systems.setdefault(one.system, []).append(one)
+    several = len({row["corpus"] for row in results.each_row("corpora")}) > 1
+    lines = []
+    for system, own in systems.items():
+        worst = max(own, key=lambda one: one.largest[0][0])
+        _, session, finding = worst.largest[0]
+        place = f"{worst.corpus}/{session}" if several else session
+        lines.append([system, f"{sum(one.cases for one in own):,}", f"{place}: {finding}"])
+    title = "Speakers lost and invented (whosaid show has more)"
+    return [Table(title, ["system", "cases", "the largest"], lines)] if lines else []
+
+
+class _Cases(NamedTuple):
+    corpus: str
+    system: str
+    cases: int
+    largest: list[tuple[int, str, str]]
+    """Each one's words, session and finding."""
+
+
+def _largest(results: Results, limit: int) -> Iterator[_Cases]:
     # The ranking already says that a session is missing, and with it all of its speakers.
     missing: dict[tuple[str, str], set[str]] = {}
     for row in results.each_row("problems"):
@@ -28,29 +68,17 @@ def roster_lines(results: Results, limit: int = 3) -> list[Table]:
             missing.setdefault((row["corpus"], row["system"]), set()).add(
                 sys.intern(row["session"])
             )
-    roster = (
-        row
-        for row in results.each_row("roster")
-        if not missing or row["session"] not in missing.get((row["corpus"], row["system"]), ())
-    )
-    tables = []
-    for corpus, rows in groupby(roster, itemgetter("corpus")):
-        lines, notes = [], []
-        for system, own in groupby(rows, itemgetter("system")):
-            found = [
-                (words, session, finding)
-                for session, flows in groupby(own, itemgetter("session"))
-                for words, finding in _findings(list(flows))
-            ]
-            found.sort(key=lambda item: -item[0])
-            lines += [[system, id, f"{words:,}", finding] for words, id, finding in found[:limit]]
-            if len(found) > limit:
-                notes.append(f"{len(found) - limit:,} more for {system}")
-        if lines:
-            header = ["system", "session", "words", "what happened"]
-            rest = [f"and {', '.join(notes)}"] if notes else []
-            tables.append(Table(f"{corpus}: speakers lost and invented", header, lines, rest))
-    return tables
+    for (corpus, system), own in groupby(
+        results.each_row("roster"), itemgetter("corpus", "system")
+    ):
+        found = [
+            (words, session, finding)
+            for session, flows in groupby(own, itemgetter("session"))
+            if session not in missing.get((corpus, system), ())
+            for words, finding in _findings(list(flows))
+        ]
+        if found:
+            yield _Cases(corpus, system, len(found), nlargest(limit, found, itemgetter(0)))
 
 
 def _findings(rows: Sequence[Row]) -> Iterator[tuple[int, str]]:

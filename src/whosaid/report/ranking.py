@@ -1,19 +1,23 @@
-"""The ranked tables that end `score` and `run`, each with its own cautions."""
+"""What `score` and `run` print: the rankings with their cautions, then a little detail."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, groupby
+from operator import itemgetter
 
 from whosaid.metrics import METRICS
 from whosaid.model.problems import some
-from whosaid.report.breakdown import roster_lines
+from whosaid.report.breakdown import roster_summary
 from whosaid.report.escapes import printable
 from whosaid.report.figures import count, figure, mean_title
-from whosaid.report.table import Table, percent
+from whosaid.report.table import WIDTH, Table, percent
 from whosaid.results.pooling import official, unproved
 from whosaid.results.schema import Row
 from whosaid.results.tables import Results
+
+Cells = dict[str, Callable[[Row], str]]
+"""Some columns: each one's title, and its cell for a row of `corpora`."""
 
 FEW_WORDS = 1_000
 """Below this, one word moves a rate by over a tenth of a point."""
@@ -37,20 +41,52 @@ _SHORT_TITLES = {"substituted": "sub", "deleted": "del", "inserted": "ins"}
 
 
 def rankings(results: Results) -> list[Table]:
-    by_corpus: dict[str, list[Row]] = {}
-    for row in results.rows("corpora"):
-        by_corpus.setdefault(row["corpus"], []).append(row)
-    problems = [row for row in results.each_row("problems") if row["kind"] in _CAUTIONS]
-    tables = [
-        _ranking(corpus, rows, [row for row in problems if row["corpus"] == corpus])
-        for corpus, rows in by_corpus.items()
-    ]
-    tables += _means(results)
-    signatures = [f"signature: {rows[0]['signature']}" for rows in by_corpus.values()]
-    noted = dict(enumerate(signatures)) if len({*signatures}) > 1 else {-1: signatures[0]}
-    for at, signature in noted.items():
+    """The answer, then the detail: the mean across corpora, each corpus, and what lies behind."""
+    tables, signatures = list(_means(results)), {}
+    for rows, doubts in by_corpus(results):
+        tables += _ranking(rows, doubts)
+        signatures[len(tables) - 1] = f"signature: {rows[0]['signature']}"
+    tables += _details(results)
+    if len({*signatures.values()}) == 1:
+        signatures = {-1: signatures.popitem()[1]}
+    for at, signature in signatures.items():
         tables[at] = tables[at]._replace(notes=[*tables[at].notes, signature])
-    return [*roster_lines(results), *tables]
+    return tables
+
+
+def _details(results: Results) -> list[Table]:
+    """The short tables under the rankings."""
+    return [
+        *roster_summary(results),
+    ]
+
+
+def _facts(rows: Sequence[Row]) -> Cells:
+    """The columns that follow the figures in a corpus's ranking."""
+    return {}
+
+
+def by_corpus(results: Results) -> Iterator[tuple[list[Row], dict[str, list[str]]]]:
+    """Each corpus's rows of `corpora`, and the cautions of each system."""
+    corpora: dict[str, list[Row]] = {}
+    for row in results.rows("corpora"):
+        corpora.setdefault(row["corpus"], []).append(row)
+    problems = [row for row in results.each_row("problems") if row["kind"] in _CAUTIONS]
+    for corpus, rows in corpora.items():
+        own = [row for row in problems if row["corpus"] == corpus]
+        yield rows, {row["system"]: cautions(row, own) for row in rows}
+
+
+def ranked(rows: Sequence[Row]) -> Iterator[tuple[int | None, Row]]:
+    """One corpus's rows, best first, with their ranks. Each headline metric is ranked apart."""
+    scored = [row for row in rows if row["status"] == "ok"]
+    for headline in _headlines(scored):
+        rivals = [row for row in scored if row["headline"] == headline]
+        by = official(headline, rows[0].get("protocol"))
+        rates = sorted(row[by] for row in rivals if row[by] is not None)
+        for row in sorted(rivals, key=lambda row: (row[by] is None, row[by])):
+            yield None if row[by] is None else rates.index(row[by]) + 1, row
+    yield from ((None, row) for row in rows if row["status"] != "ok")
 
 
 def cautions(row: Row, problems: Sequence[Row] = ()) -> list[str]:
@@ -126,56 +162,99 @@ def _mismatch(row: Row) -> list[str]:
     return []
 
 
-def _ranking(corpus: str, rows: Sequence[Row], problems: Sequence[Row]) -> Table:
+def _headlines(scored: Sequence[Row]) -> list[str]:
+    return sorted({row["headline"] for row in scored}, key=list(METRICS).index)
+
+
+def _ranking(rows: Sequence[Row], doubts: Mapping[str, list[str]]) -> list[Table]:
+    """One table if all fits. Otherwise the metrics' parts move to a second, then the cautions."""
     scored = [row for row in rows if row["status"] == "ok"]
-    headlines = sorted({row["headline"] for row in scored}, key=list(METRICS).index)
+    order = list(ranked(rows))
+    ranks = {row["system"]: str(rank or "-") for rank, row in order}
+    keys: Cells = {"#": lambda row: ranks[row["system"]], "system": itemgetter("system")}
+    figures, parts = _figures(scored)
+    beside: Cells = {"cautions": lambda row: "; ".join(doubts[row["system"]])}
+    beside = beside if any(doubts.values()) else {}
+    title, notes, facts = _title(rows[0]["corpus"], scored), _notes(scored), _facts(rows)
+
+    def table(columns: Cells, notes: Sequence[str] = ()) -> Table:
+        lines = [[cell(row) for cell in (keys | columns).values()] for _, row in order]
+        return Table(title, [*keys, *columns], lines, notes, len(keys))
+
+    whole = table(figures | facts | beside, notes)
+    if whole.width <= WIDTH:
+        return [whole]
+    rates = {name: cell for name, cell in figures.items() if name not in parts}
+    first = table(rates | facts | beside, notes)
+    if first.width > WIDTH and beside:
+        marks: Cells = {"": lambda row: "!" if doubts[row["system"]] else ""}
+        notes = [*_caution_notes(doubts), *notes]
+        first = table(marks | rates | facts, notes)._replace(keys=len(keys) + 1)
+    if not parts:
+        return [first]
+    of = " and ".join(f"{metric}'s" for metric in dict.fromkeys(parts.values()))
+    second = table({name: figures[name] for name in parts})
+    return [first, second._replace(title=f"{rows[0]['corpus']}: {of} errors by kind")]
+
+
+def _figures(scored: Sequence[Row]) -> tuple[Cells, dict[str, str]]:
+    """The columns of figures, the headline's first, and for each part the metric that it is of."""
     shown = [name for name in METRICS if any(row.get(name) is not None for row in scored)]
-    columns: dict[str, Callable[[Row], str]] = {}
-    protocol, names = rows[0].get("protocol"), list(dict.fromkeys(headlines + shown))
+    names = list(dict.fromkeys(_headlines(scored) + shown))
+    columns: Cells = {}
+    parts: dict[str, str] = {}
     for name in names:
-        if (column := official(name, protocol)) != name:
+        if (column := official(name, scored[0].get("protocol"))) != name:
             columns[f"mean {METRICS[name].title}"] = partial(_rate, column)
     for name in names:
         # Of parts with the same titles, only the first metric's are shown.
-        columns |= {k: cell for k, cell in figure_columns(name, scored).items() if k not in columns}
-    if scored:
+        own = {k: cell for k, cell in figure_columns(name, scored).items() if k not in columns}
+        parts |= dict.fromkeys(list(own)[1:], METRICS[name].title)
+        columns |= own
+    if any(row[_SPEAKERS] is not None for row in scored):
         columns["speaker count error"] = lambda row: figure(_SPEAKERS, row[_SPEAKERS])
+    return columns, parts
 
-    lines = []
-    for headline in headlines:  # Systems without words are ranked apart, by DER.
-        rivals = [row for row in scored if row["headline"] == headline]
-        by = official(headline, protocol)
-        rates = sorted(row[by] for row in rivals if row[by] is not None)
-        for row in sorted(rivals, key=lambda row: (row[by] is None, row[by])):
-            rank = "-" if row[by] is None else str(rates.index(row[by]) + 1)
-            figures = [cell(row) for cell in columns.values()]
-            lines.append([rank, row["system"], *figures, "; ".join(cautions(row, problems))])
-    for row in rows:
-        if row["status"] != "ok":
-            lines.append(["-", row["system"], *["-"] * len(columns), *cautions(row)])
-    header = ["#", "system", *columns, "cautions" if any(line[-1] for line in lines) else ""]
 
-    title, notes = corpus, []
-    if scored:
-        title += f": {count(scored[0]['sessions'], 'session')}"
-    if words := [row["ref_words"] for row in scored if row["ref_words"] is not None]:
-        unit = "character" if "|unit:char|" in scored[0]["signature"] else "word"
-        title += f", {count(words[0], f'reference {unit}')}"
-        if words[0] < FEW_WORDS:
-            notes.append(f"caution: very few {unit}s, so small differences mean little")
+def _caution_notes(doubts: Mapping[str, list[str]]) -> list[str]:
+    systems: dict[str, list[str]] = {}
+    for system, own in doubts.items():
+        if own:
+            systems.setdefault("; ".join(own), []).append(system)
+    return [f"! {', '.join(names)}: {caution}" for caution, names in systems.items()]
+
+
+def _size(scored: Sequence[Row]) -> tuple[int, str] | None:
+    """The length of the reference and its unit, if words were scored."""
+    words = [row["ref_words"] for row in scored if row["ref_words"] is not None]
+    if not words:
+        return None
+    return words[0], "character" if "|unit:char|" in scored[0]["signature"] else "word"
+
+
+def _title(corpus: str, scored: Sequence[Row]) -> str:
+    title = f"{corpus}: {count(scored[0]['sessions'], 'session')}" if scored else corpus
+    size = _size(scored)
+    return f"{title}, {count(size[0], f'reference {size[1]}')}" if size else title
+
+
+def _notes(scored: Sequence[Row]) -> list[str]:
+    headlines, size, notes = _headlines(scored), _size(scored), []
+    if size and size[0] < FEW_WORDS:
+        notes.append(f"caution: very few {size[1]}s, so small differences mean little")
     if len(headlines) > 1:
         notes.append("caution: systems without words are ranked apart, by DER")
-    if any(official(name, protocol) != name for name in headlines):
+    if any(official(name, scored[0].get("protocol")) != name for name in headlines):
         notes.append("note: ranked by the mean over sessions, as in the challenge")
     notes += [f"{printable(r['system'])}: {line}" for r in scored for line in with_best_labels(r)]
-    return Table(title, header, lines, notes + _overlap_notes(scored))
+    return notes + _overlap_notes(scored)
 
 
 def _rate(column: str, row: Row) -> str:
     return percent(row[column])
 
 
-def figure_columns(name: str, rows: Sequence[Row]) -> dict[str, Callable[[Row], str]]:
+def figure_columns(name: str, rows: Sequence[Row]) -> Cells:
     """A metric's column and those of its parts: each title, and how to show a row."""
     metric = METRICS[name]
     assert metric.rate is not None
@@ -212,4 +291,4 @@ def _means(results: Results) -> Iterator[Table]:
         others = [name for name in corpora if name not in means[0].corpora]
         notes = [f"left out, as ranked by another metric: {', '.join(others)}"] if others else []
         notes += unproved_notes([mean.system for mean in means if not mean.proved])
-        yield Table(title, ["#", "system", METRICS[metric].title], lines, notes)
+        yield Table(title, ["#", "system", METRICS[metric].title], lines, notes, 2)

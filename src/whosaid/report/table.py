@@ -4,12 +4,16 @@ It pads its own columns: importing rich's tables or tabulate would add 50 ms to 
 """
 
 import re
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len
 
 from whosaid.report.escapes import printable
+
+WIDTH = 100
+"""The columns of a terminal that a ranking may fill."""
 
 _NUMBER = re.compile(r"([-+<]?[\d.,]+( ?(%|s))?( to [-+]?[\d.,]+%?)?|-)?")
 # What Markdown or a chat would take for markup, a link, a mention, an emoji or a formula.
@@ -28,6 +32,13 @@ class Table(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
+    keys: int = 0
+    """If set, text wider than `WIDTH` is folded, and so many columns are repeated in each block."""
+
+    @property
+    def width(self) -> int:
+        """Of its rows as text, before any folding."""
+        return sum(self._widths())
 
     def as_text(self) -> str:
         """
@@ -37,16 +48,32 @@ class Table(NamedTuple):
           a        5.00%
           b       12.50%
         """
-        cells = [[printable(cell) for cell in row] for row in (self.header, *self.rows)]
-        widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-        layout = list(zip(widths, self.numeric(), strict=True))
-        lines = [
-            "".join("  " + _pad(cell, *how) for cell, how in zip(row, layout, strict=True)).rstrip()
-            for row in cells
-            if row
+        widths, right = self._widths(), self.numeric()
+        blocks = [
+            "\n".join(
+                "".join(_pad(printable(row[at]), widths[at], right[at]) for at in columns).rstrip()
+                for row in (self.header, *self.rows)
+            )
+            for columns in self._folds(widths)
         ]
         notes = [f"  {printable(note)}" for note in self.notes]
-        return "\n".join([printable(self.title), *lines, *notes])
+        if self.keys:
+            notes = [line for note in notes for line in _wrapped(note)]
+        return "\n".join(filter(None, [printable(self.title), "\n\n".join(blocks), *notes]))
+
+    def _widths(self) -> list[int]:
+        columns = zip(self.header, *self.rows, strict=True)
+        return [2 + max(cell_len(printable(cell)) for cell in column) for column in columns]
+
+    def _folds(self, widths: Sequence[int]) -> Iterator[list[int]]:
+        """The columns of each block."""
+        block = list(range(self.keys))
+        for at in range(self.keys, len(widths)):
+            if 0 < self.keys < len(block) and sum(widths[one] for one in (*block, at)) > WIDTH:
+                yield block
+                block = list(range(self.keys))
+            block.append(at)
+        yield block
 
     def as_html(self) -> str:
         from html import escape  # Here, since `whosaid score` never needs it.
@@ -105,5 +132,13 @@ def _markdown_text(text: str) -> str:
 
 
 def _pad(cell: str, width: int, right: bool) -> str:
-    space = " " * (width - cell_len(cell))
-    return space + cell if right else cell + space
+    space = " " * (width - 2 - cell_len(cell))
+    return f"  {space}{cell}" if right else f"  {cell}{space}"
+
+
+def _wrapped(note: str) -> list[str]:
+    if len(note.split()) < 3:  # A signature stays on its line, to be found and copied.
+        return [note]
+    return textwrap.wrap(
+        note, WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
+    )

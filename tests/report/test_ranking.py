@@ -1,0 +1,54 @@
+"""What `score` and `run` print, and in what order."""
+
+import pytest
+
+import whosaid
+from whosaid.metrics import METRICS
+from whosaid.report.table import WIDTH, percent
+
+SYSTEMS = ("mishears", "merges", "splits")
+RATES = ["cpwer", "tcpwer", "dawer", "orcwer", "dicpwer", "wer", "wder", "der", "jer"]
+
+
+def sample(root, corpus="ami-like", names=SYSTEMS, **options):
+    reference = next((root / "manifests/references").glob(f"{corpus}*"))
+    reference = reference.with_suffix("") if reference.suffix == ".uem" else reference
+    paths = [root / f"manifests/systems/{system}/{corpus}.seglst.json" for system in SYSTEMS]
+    return whosaid.evaluate(reference, dict(zip(names, paths, strict=True)), **options)
+
+
+def test_the_mean_comes_first_and_the_speakers_last_in_a_line_a_system(root):
+    one, other = (sample(root, name, metrics="breakdown") for name in ("ami-like", "dipco-like"))
+    first, *_, last = repr(one + other).split("\n\n")
+    assert first.startswith("Mean of the corpus rates")
+    title, _, merges, splits, signature = last.splitlines()
+    assert title.startswith("Speakers lost and invented")
+    assert merges.split()[:3] == ["merges", "8", "ami-like/XS9001a:"]
+    assert splits.split()[0] == "splits"
+    assert signature.startswith("  signature: ")
+
+
+@pytest.mark.parametrize("names", [SYSTEMS, [f"a-provider-with-a-long-name-v{n}" for n in "123"]])
+@pytest.mark.parametrize("metrics", [RATES[:2] + RATES[-3:], RATES])
+def test_many_metrics_fit_the_terminal_and_none_is_lost(root, metrics, names):
+    results = sample(root, names=names, metrics=[*metrics, "breakdown"])
+    *lines, _signature = repr(results).splitlines()
+    assert max(map(len, lines)) <= WIDTH
+    for row in results.rows("corpora"):
+        cells = [cell for line in lines if row["system"] in line.split() for cell in line.split()]
+        assert {percent(row[name]) for name in metrics} <= set(cells)
+        assert percent(row["der_missed"] / row["der_total"]) in cells
+    assert {METRICS[name].title for name in metrics} <= set(" ".join(lines).split())
+
+
+def test_cautions_that_do_not_fit_mark_the_system_and_follow_the_table(root):
+    systems = {"whole": "ami-like.jsonl", "gone": "nothing"}
+    folder = root / "manifests/references"
+    with pytest.warns(match="no such file"):
+        results = whosaid.evaluate(
+            folder / "ami-like.jsonl", {k: folder / v for k, v in systems.items()}, metrics=RATES
+        )
+    lines = repr(results).splitlines()
+    assert "!" not in lines[2]
+    assert lines[3].split()[:3] == ["-", "gone", "!"]
+    assert "  ! gone: failed: could not be scored" in lines
