@@ -9,13 +9,15 @@ from pathlib import Path
 
 import pytest
 
+import whosaid
+
 
 def console(page):
     """The commands of a page's `console` blocks, and all that they are shown to print."""
     blocks = re.findall(r"```console\n(.*?)```", page.read_text(), re.DOTALL)
     lines = "".join(blocks).splitlines()
-    commands = [line[2:] for line in lines if line.startswith("$ ")]
-    return commands, [line for line in lines if not line.startswith("$ ")]
+    commands = [line[2:] for line in lines if line.startswith(("$ ", "> "))]
+    return commands, [line for line in lines if not line.startswith(("$ ", "> "))]
 
 
 def run(commands, root, folder, **variables):
@@ -42,8 +44,13 @@ def test_cpwer_or_der_shows_what_its_commands_print(root, data, tmp_path):
         (ami / f"ami_{name}_test.rttm").symlink_to(data / "ami" / "diarization" / f"{name}.rttm")
     commands, shown = console(root / "docs" / "cpwer-or-der.md")
     assert run(commands, root, tmp_path, AMI=str(ami)) == shown
-    for published in ("111 reference", "2.19%", "56.68%", "88 reference", "1.18%", "26.55%"):
+    for published in ("2.19%", "56.68%", "1.18%", "26.55%"):
         assert published in "\n".join(shown)
+    for clip, words in (("EN2002d 1220 1250", 111), ("EN2002b 1515 1545", 88)):
+        script = [sys.executable, root / "docs/own_words.py", ami / manifest, *clip.split()]
+        (tmp_path / "words.json").write_bytes(subprocess.check_output(script))
+        score = whosaid.cpwer(*[tmp_path / "words.json"] * 2, normalizer="none")
+        assert (score.errors, score.ref_words) == (0, words)
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/formats.md"])
