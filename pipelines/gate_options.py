@@ -33,12 +33,24 @@ def add_gate_arguments(parser: argparse.ArgumentParser) -> None:
         type=_number,
         help=f"of speaker count error, a session (default: {MAX_SPEAKER_INCREASE}, {wider})",
     )
+    add(
+        "--max-term-increase",
+        metavar="RATE",
+        type=_rate,
+        help=f"of the term error rate (default: {MAX_INCREASE}, {wider})",
+    )
     add("--max-missing", metavar="N", type=_number, default=0, help="sessions a system may lack")
     add("--max-age", metavar="TIME", type=_age, help="of the run, such as 90m, 36h or 2d")
 
 
 def verdict_from(args: argparse.Namespace, history: History, run: str | None = None) -> Verdict:
-    limits = Limits(args.max_increase, args.max_speaker_increase, args.max_missing, args.max_age)
+    limits = Limits(
+        args.max_increase,
+        args.max_speaker_increase,
+        args.max_missing,
+        args.max_age,
+        args.max_term_increase,
+    )
     return check(
         history, limits, run=run, since=args.since, baseline=args.baseline, metric=args.metric
     )

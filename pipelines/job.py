@@ -11,6 +11,7 @@ import msgspec
 
 from whosaid import files, settings
 from whosaid.model.problems import UsageError, WhosaidError, unknown
+from whosaid.model.terms import NUMBERS
 from whosaid.results.run import Run
 from whosaid.scoring.plan import Corpus, Source
 from whosaid.settings import Settings
@@ -35,6 +36,7 @@ class _Defaults(_Reading):
     group_pattern: Text | None = None
     reference_columns: str | dict[str, str] | None = None
     replacements: Text | None = None
+    terms: Text | None = None
 
 
 class _CorpusTable(_Defaults):
@@ -186,6 +188,8 @@ class _Parser:
         given = {name: table[name] for name in settings.NAMES if name in table}
         if keys.replacements:
             given["replacements"] = self._path(keys.replacements, **names)
+        if keys.terms and keys.terms != NUMBERS:
+            given["terms"] = self._path(keys.terms, **names)
         return given
 
     def _path(self, template: str, **names: str) -> str:

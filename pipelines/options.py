@@ -26,6 +26,7 @@ def add_scoring_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--language", metavar="CODE", help="for auto, such as de (default: the reference's)")
     add("--replacements", metavar="FILE", help="your own equivalences, applied to both sides")
+    add("--terms", metavar="FILE", help="words or phrases to count apart; or just: numbers")
     add("--metrics", metavar="A,B", help=f"of {', '.join(METRICS)} (default: cpwer,wer)")
     add("--unit", metavar="UNIT", help="word (default) or char")
     for name, setting in SETTINGS.items():

@@ -11,6 +11,7 @@ from whosaid import text
 from whosaid.metrics import METRICS, SETTINGS, tcpwer, timeline
 from whosaid.metrics.setting import Values, one_of
 from whosaid.model.problems import UsageError, redact, unknown
+from whosaid.model.terms import NUMBERS, TERM_RATE, TermList
 from whosaid.text import language
 from whosaid.text.language import Said
 from whosaid.text.sessions import Rules
@@ -22,7 +23,7 @@ UNITS = ("word", "char")
 
 _ON_WORDS = tuple(name for name, metric in METRICS.items() if metric.words)
 
-MOVES = {"normalizer": _ON_WORDS, "unit": _ON_WORDS} | {
+MOVES = {"normalizer": _ON_WORDS, "unit": _ON_WORDS, "terms": (TERM_RATE,)} | {
     name: tuple(key for key, metric in METRICS.items() if setting in metric.settings)
     for name, setting in SETTINGS.items()
 }
@@ -99,6 +100,7 @@ class Settings:
     extras: tuple[str, ...] = ()
     """Metrics that a command adds to the defaults."""
     replacements_file: str | None = None
+    terms: TermList | None = None
 
     @classmethod
     def of(cls, **given: Any) -> "Settings":
@@ -115,6 +117,8 @@ class Settings:
                 checked[name] = _CHECKS[name](name, value)
         if isinstance(file := given.get("replacements"), str | os.PathLike):
             checked["replacements_file"] = redact(os.fspath(file))
+        if TERM_RATE in checked.get("metrics", ()):
+            checked.setdefault("terms", TermList())
         protocol = PROTOCOLS.get(checked.get("protocol", ""))
         settings = cls().changed(**((protocol.settings if protocol else {}) | checked))
         _ = settings.signature  # Fixed now, before a normalizer of the user's gathers any state.
@@ -164,6 +168,8 @@ class Settings:
         for name, value in sorted(self.values.items()):
             if name not in _ALWAYS_SIGNED and value != SETTINGS[name].default:
                 parts[name] = _signed(value)
+        if self.terms and self.terms.text:
+            parts["terms"] = self.terms.signed
         return "|".join(f"{name}:{value}" for name, value in (parts | {"rules": RULES}).items())
 
     def metrics_for(self, *, words: bool, times: bool) -> tuple[str, ...]:
@@ -179,6 +185,8 @@ class Settings:
             chosen = [usual[0], *(name for name in beside if times or not METRICS[name].times)]
         if "breakdown" in chosen and "cpwer" not in chosen:
             chosen.insert(-1, "cpwer")
+        if self.terms and words and TERM_RATE not in chosen:
+            chosen.append(TERM_RATE)
         return tuple(chosen)
 
     def as_dict(self) -> dict[str, Any]:
@@ -190,6 +198,7 @@ class Settings:
         plain |= {name: "unbounded" for name in SETTINGS if plain[name] == math.inf}
         if not isinstance(self.normalizer, str):
             plain["normalizer"] = text.describe(self.normalizer)
+        plain["terms"] = self.terms and (self.terms.file if self.terms.text else NUMBERS)
         return plain | {"replacements": self.replacements_file}
 
 
@@ -259,6 +268,18 @@ def _replacements(name: str, value: Any) -> text.Replacements:
     return replacements.read(os.fspath(value))
 
 
+def _terms(name: str, value: Any) -> TermList:
+    if isinstance(value, str) and value == NUMBERS:
+        return TermList()
+    from whosaid.formats import terms
+
+    if not isinstance(value, str | os.PathLike):
+        return terms.of_values(value)
+    if not os.fspath(value):
+        raise UsageError(f'{name} must be the name of a file, or "{NUMBERS}"')
+    return terms.read(os.fspath(value))
+
+
 def _metrics(name: str, value: Any) -> tuple[str, ...]:
     listed = value.replace(",", " ").split() if isinstance(value, str) else value
     if not isinstance(listed, list | tuple) or not listed:
@@ -271,6 +292,7 @@ _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "normalizer": _normalizer,
     "language": _language,
     "replacements": _replacements,
+    "terms": _terms,
     "metrics": _metrics,
     "unit": one_of(UNITS),
     **{name: setting.check for name, setting in SETTINGS.items()},

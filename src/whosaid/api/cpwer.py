@@ -25,7 +25,7 @@ from whosaid.settings import Settings
 from whosaid.text import language
 
 
-@with_keywords([name for name in OPTIONS if name != "metrics"])
+@with_keywords([name for name in OPTIONS if name not in ("metrics", "terms")])
 def cpwer(
     reference: object,
     hypothesis: object,

@@ -3,7 +3,7 @@
 import inspect
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, TypedDict, TypeVar
 
 from whosaid import files
@@ -48,6 +48,7 @@ class Options(WordOptions, total=False):
 
     normalizer: str | Callable[..., Any] | None
     metrics: str | Sequence[str] | None
+    terms: Path | Collection[str] | Mapping[str, str | Collection[str]] | None
 
 
 INPUT_OPTIONS = tuple(InputOptions.__annotations__)
@@ -74,6 +75,8 @@ def with_keywords(names: Sequence[str]) -> Callable[[Function], Function]:
 def refuse_metrics(options: Mapping[str, object], function: str) -> None:
     if options.get("metrics") not in (None, function, [function], (function,)):
         raise UsageError(f"{function} computes one metric; for others, give metrics to evaluate")
+    if options.get("terms") is not None:
+        raise UsageError(f"{function} computes one metric; give terms to evaluate")
 
 
 def plan(

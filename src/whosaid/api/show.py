@@ -10,6 +10,7 @@ from whosaid.api.options import OPTIONS, Options, plan, with_keywords
 from whosaid.metrics.alignment.scope import align
 from whosaid.model.problems import UsageError, unknown
 from whosaid.report.alignment.view import View, view_of
+from whosaid.report.terms import show_tables
 from whosaid.results.schema import Row
 from whosaid.results.tables import Results
 from whosaid.scoring import flow, listing
@@ -91,7 +92,10 @@ def _view(
         if (comparison := pair.comparison(settings))
     }
     rows = results.rows("sessions"), results.rows("speakers")
-    return view_of(align(comparisons, systems, *rows, speaker), results, of_session)
+    view = view_of(align(comparisons, systems, *rows, speaker), results, of_session)
+    if speaker is None and settings.terms:
+        view = replace(view, tables=[*view.tables, *show_tables(results, comparisons)])
+    return view
 
 
 def _of_session(batches: list[Matched], session: str) -> list[Matched]:

@@ -9,9 +9,9 @@ from importlib import import_module
 from whosaid.metrics.metric import Metric
 
 _MODULES = (
-    *("cpwer", "tcpwer", "dawer"),
+    *("cpwer", "tcpwer", "dawer", "sawer"),
     *("orcwer", "tcorcwer", "dicpwer", "ditcpwer"),
-    *("wer", "wder", "der", "jer", "breakdown"),
+    *("wer", "wder", "term_error_rate", "der", "jer", "breakdown"),
 )
 
 METRICS: dict[str, Metric] = {name: import_module(f"{__name__}.{name}").METRIC for name in _MODULES}

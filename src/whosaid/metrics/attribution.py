@@ -31,7 +31,7 @@ class Attribution(NamedTuple):
 
 def attribute(comparison: Comparison) -> Attribution:
     reference, hypothesis = comparison.reference, comparison.hypothesis
-    found = heard(comparison)
+    found = comparison.once(heard)
     ref, hyp = found.both()
     at_home = partners(comparison)[reference.word_speaker[ref]] == hypothesis.word_speaker[hyp]
     ref_moved, hyp_moved = (side != NOWHERE for side in found)

@@ -13,6 +13,7 @@ from whosaid.metrics.setting import Values
 from whosaid.model.ragged import NOWHERE, Ints, spans_of
 from whosaid.model.speech import Regions
 from whosaid.model.streams import Streams
+from whosaid.model.terms import Lexicon
 
 T = TypeVar("T")
 
@@ -28,6 +29,10 @@ class Comparison:
     settings: Values
     ignored: Mapping[int, Regions] = field(default_factory=dict)
     """By a session's position, the time that the reference marks as not to be scored."""
+    sessions: Sequence[str] = ()
+    """Their ids."""
+    lexicons: Sequence[Lexicon] = ()
+    """Each session's terms, if they are to be counted."""
     _done: dict[object, object] = field(default_factory=dict)
 
     def once(self, work: Callable[["Comparison"], T]) -> T:

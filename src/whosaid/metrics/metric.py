@@ -42,6 +42,8 @@ class Tally:
     """The metric's mapping, if it has one: each reference stream's partner, or `NOWHERE`."""
     roster: Roster | None = None
     slices: Slices = field(default_factory=dict)
+    terms: Sequence[tuple[int, str, str | None, list[int | None]]] = ()
+    """Rows of `session_terms`: the number of a session, a category, a term and its counts."""
     warnings: Sequence[tuple[int, str, str]] = ()
     """Each has the number of its session in the batch, a kind and a cause."""
 

@@ -10,6 +10,10 @@ REFERENCE_SPEAKERS = 1_000
 HYPOTHESIS_SPEAKERS = 20_000
 """Labels in one session. Every pair of a speaker and a label has a cell in memory."""
 
+TERMS = 100_000
+TERM_CHARACTERS = 200
+"""A list of terms, and one of them. A longer one is a transcript, which must not be stored."""
+
 SECONDS = 1e10
 """The size of a time. Epoch seconds fit."""
 

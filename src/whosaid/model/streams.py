@@ -51,6 +51,14 @@ class Streams:
     unsaid: Ints | None = None
     """Each stream's optional words that the hypothesis leaves out. They count as right."""
 
+    in_words: "Streams | None" = None
+    """Under `unit = "char"`, the same streams in words, if terms are to be found in them."""
+
+    @cached_property
+    def terms(self) -> dict[object, tuple[Ints, Ints, Ints]]:
+        """The occurrences of each lexicon's terms, once they have been looked for."""
+        return {}
+
     @property
     def sessions(self) -> int:
         return len(self.session_streams) - 1

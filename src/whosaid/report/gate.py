@@ -56,7 +56,7 @@ def _row(measure: Measure) -> list[str]:
     return [
         measure.corpus,
         measure.system,
-        title(measure.metric),
+        _title(measure),
         figure(measure.metric, measure.rate),
         figure(measure.metric, measure.baseline),
         change(measure.metric, measure.increase),
@@ -64,6 +64,10 @@ def _row(measure: Measure) -> list[str]:
         _baseline(measure),
         "ok" if measure.passed else "WORSE",
     ]
+
+
+def _title(measure: Measure) -> str:
+    return title(measure.metric) + f" of {measure.category}" * (measure.category is not None)
 
 
 def _baseline(measure: Measure) -> str:
@@ -81,13 +85,18 @@ def _regression(measure: Measure, verdict: Verdict) -> str:
         f"{one.session} ({figure(metric, one.before)} to {figure(metric, one.after)})"
         for one in measure.blame
     )
+    terms = ", ".join(
+        f"{one.term} ({round(one.before, 1):g}, now {one.after} of {one.said})"
+        for one in measure.terms
+    )
     causes = by_cause(metric, measure.causes)
     noise = f", for a spread of {change(metric, measure.spread)[1:]}" if measure.spread else ""
     return (
-        f"{measure.system} on {measure.corpus}: {title(metric)} rose from "
+        f"{measure.system} on {measure.corpus}: {_title(measure)} rose from "
         f"{figure(metric, measure.baseline)} to {figure(metric, measure.rate)} over "
         f"{count(measure.sessions, 'session')} ({change(metric, measure.increase)}; the limit is "
         f"{change(metric, measure.limit)}{noise}). {causes and f'By cause: {causes}. '}"
+        f"{terms and f'Missed more often: {terms}. '}"
         f"Most to blame: {blame}. It last passed in the run {good} and first failed in {bad}"
     )
 

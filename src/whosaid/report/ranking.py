@@ -12,6 +12,7 @@ from whosaid.report.breakdown import roster_summary
 from whosaid.report.escapes import printable
 from whosaid.report.figures import count, figure, mean_title
 from whosaid.report.table import WIDTH, Table, percent
+from whosaid.report.terms import category_tables
 from whosaid.results.pooling import official, unproved
 from whosaid.results.schema import Row
 from whosaid.results.tables import Results
@@ -29,6 +30,8 @@ _CAUTIONS = {
     "undiarized": "undiarized: one speaker label",
     "no_wer": "no WER: no order across speakers",
     "no_cpwer": "no cpWER: the reference has no speakers",
+    "no_sawer": "no SA-WER: no name in common with the reference",
+    "crossed_names": "names crossed: see the metric sawer",
     "other_length": "another length of time than the reference",
 }
 """The kinds of problem that a ranking shows beside a system."""
@@ -57,6 +60,7 @@ def rankings(results: Results) -> list[Table]:
 def _details(results: Results) -> list[Table]:
     """The short tables under the rankings."""
     return [
+        *category_tables(results),
         *roster_summary(results),
     ]
 

@@ -95,6 +95,17 @@ class Baseline:
             if way not in self._best or rank <= self._best[way][0]:
                 self._best[way] = rank, len(self.nights) - 1
 
+    def strictly(self, score: Row, limit: float, pinned: Row | None) -> Held | None:
+        """With a fixed limit. None if the score shares no session with those nights."""
+        return self.against([pinned], score, limit) if pinned else self.against_best(score, limit)
+
+    def leniently(
+        self, strict: Held, score: Row, allowed: float, pinned: Row | None, least: float = 0.0
+    ) -> Held:
+        """The more lenient of that and so many standard deviations, each at least `least`."""
+        lenient = self.against_usual(score, allowed, pinned, least)
+        return lenient if lenient and lenient.excess < strict.excess else strict
+
     def against_best(self, score: Row, limit: float) -> Held | None:
         """Against the best complete night, and the best in spite of what it lacks."""
         places = {self._best[way][1] for way in ("complete", "lowest") if way in self._best}
@@ -105,9 +116,11 @@ class Baseline:
         change = changes.change(self.history, nights, score, self.metric, self.added)
         return Held(nights, change, limit) if change else None
 
-    def against_usual(self, score: Row, allowed: float, pinned: Row | None) -> Held | None:
+    def against_usual(
+        self, score: Row, allowed: float, pinned: Row | None, least: float = 0.0
+    ) -> Held | None:
         """Allowing so many standard deviations. None for a system that does not vary."""
-        if not (deviation := self._deviation(score)):
+        if not (deviation := max(self.deviation(score), least)):
             return None
         options = [([pinned], 0.0, allowed * math.sqrt(2))] if pinned else []
         nights, _, margin = min(
@@ -134,7 +147,8 @@ class Baseline:
         for at, n, margin in stretches:
             yield self.nights[at : at + n], sum(self._levels[at : at + n]) / n, margin
 
-    def _deviation(self, score: Row) -> float:
+    def deviation(self, score: Row) -> float:
+        """From night to night; 0 for a system that does not vary."""
         if does_not_vary(self._repeats):
             return 0.0
         if not self._steps:

@@ -14,6 +14,7 @@ from whosaid.results import acceptances
 from whosaid.results.history import History, Key, rate_name
 from whosaid.results.pooling import unproved
 from whosaid.results.schema import Row
+from whosaid.results.term_history import TermTables
 from whosaid.results.verdict import Finding, Limits, Measure, Verdict
 from whosaid.results.watch import SPEAKERS, Watch, failure, note
 
@@ -42,10 +43,12 @@ def check(
     place = {id: at for at, id in enumerate(history.runs)}
     pinned = {k: row for k, row in pinned.items() if accepted.get(k, 0) <= place[row["run_id"]]}
 
+    terms = TermTables(history)
+
     @cache
     def watch(key: Key) -> Watch:
         # A system that came after the pinned run must not go unwatched.
-        return Watch(history, limits, metric, pinned.get(key))
+        return Watch(terms, limits, metric, pinned.get(key))
 
     past: dict[Key, list[Row]] = {}
     for id in ids[place[start] :]:

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from whosaid.metrics import RATES
 from whosaid.model.problems import InputError, UsageError, some, unknown
+from whosaid.model.terms import TERM_RATE
 from whosaid.results import store
 from whosaid.results.causes import SPLITS
 from whosaid.results.schema import Row
@@ -113,6 +114,7 @@ def rate_name(name: str) -> str:
     'dawer'
     """
     plain = name.strip().lower().replace("-", "")
+    plain = TERM_RATE if plain in ("terms", "termerrorrate") else plain
     if plain not in RATES:
         raise UsageError(unknown("metric", name, RATES))
     return plain

@@ -6,6 +6,7 @@ from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from whosaid.metrics import METRICS, RATES
+from whosaid.model.terms import TERM_COUNTS, TERM_RATE
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -42,6 +43,7 @@ SPEAKER_COUNTS = _WORDS | {
 }
 _SPEAKER_RATES = {name: float for name, sums in RATES.items() if SPEAKER_COUNTS.keys() >= {*sums}}
 _ERRORS = _WORDS | METRICS["cpwer"].counts | {"cp_attribution_errors": int, "cpwer": float}
+_TERMS = _of(str, "category", "term") | _of(int, *TERM_COUNTS) | {TERM_RATE: float}
 
 TABLES: dict[str, dict[str, type]] = {
     "corpora": _SCORE
@@ -63,6 +65,8 @@ TABLES: dict[str, dict[str, type]] = {
     "roster": _SCORE
     | _of(str, "session", "ref_speaker", "hyp_speaker", "relation")
     | {"words": int},
+    "terms": _SCORE | _TERMS,
+    "session_terms": _SCORE | {"session": str} | _TERMS,
     "problems": STAMP
     | _of(str, "corpus", "system", "session", "severity", "kind", "file")
     | {"line": int, "cause": str},
@@ -70,6 +74,8 @@ TABLES: dict[str, dict[str, type]] = {
     | _of(str, "version", "signature", "protocol", "settings", "tags", "runner")
     | {"duration": float},
 }
+ADDED_TABLES = ("terms", "session_terms")
+"""A run has a file of these only if it has rows for them, and older runs have none."""
 
 
 class Block(NamedTuple):

@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 from whosaid import files
 from whosaid.model.problems import InputError, OutputError
 from whosaid.results.run import Run
-from whosaid.results.schema import STAMP, TABLES, Block, arrow_schema, arrow_table
+from whosaid.results.schema import ADDED_TABLES, STAMP, TABLES, Block, arrow_schema, arrow_table
 from whosaid.results.tables import Results
 
 GROUP_ROWS = 32_768
@@ -50,15 +50,17 @@ def refuse_unwritable(output: str) -> None:
 def write(output: str, run: Run, blocks: Iterable[Block]) -> None:
     """Store a run. No file is ever replaced, so a second call for one attempt does no harm."""
     writers = {table: _Writer(table) for table in TABLES}
+    unused = set(ADDED_TABLES)
     for block in blocks:
         writers[block.table].add(block)
+        unused.discard(block.table)
 
     def create(table: str, name: str) -> bool:
         url, data = _url(output, table, name), writers.pop(table).finish()
         return files.write_bytes(url, data, replace=False, scratch=_scratch(output))
 
     for table in TABLES:
-        if table != "corpora":
+        if table != "corpora" and table not in unused:
             create(table, f"{run.id}.{run.attempt}")
     if not create("corpora", run.id) and _attempt_of(output, run.id) != run.attempt:
         raise OutputError(f'another attempt finished the run "{run.id}" first', output)
@@ -129,6 +131,8 @@ class _Stored:
     url: str
 
     def __iter__(self) -> Iterator[Block]:
+        if self.table in ADDED_TABLES and not _exists(self.url):
+            return
         data = _fetch(self.url)
         with _refusing_damage(self.url):
             for rows in _opened(data).iter_batches(GROUP_ROWS // 4, use_threads=False):
@@ -147,7 +151,8 @@ def read(output: str, table: str, attempts: Iterable[Attempt] | None = None) -> 
             commits = [_url(output, "corpora", id) for id in _run_ids(output)]
             attempts = finished(_read_files(commits, "corpora", ("run_id", "attempt", "run_at")))
         names = [id if table == "corpora" else f"{id}.{attempt}" for id, attempt in attempts]
-    return _read_files([_url(output, table, name) for name in names], table)
+    urls = [_url(output, table, name) for name in names]
+    return _read_files(list(filter(_exists, urls)) if table in ADDED_TABLES else urls, table)
 
 
 def finished(corpora: pa.Table) -> list[Attempt]:
@@ -194,6 +199,12 @@ def _fetch(url: str) -> bytes:
     with files.explained(url):
         fs, path = files.locate(url)
         return bytes(fs.cat_file(path))
+
+
+def _exists(url: str) -> bool:
+    with files.explained(url):
+        fs, path = files.locate(url)
+        return bool(fs.exists(path))
 
 
 def _opened(data: bytes) -> pq.ParquetFile:

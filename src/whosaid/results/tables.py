@@ -41,6 +41,8 @@ class Results:
     speakers = property(lambda self: self.table("speakers"))
     slices = property(lambda self: self.table("slices"))
     roster = property(lambda self: self.table("roster"))
+    terms = property(lambda self: self.table("terms"))
+    session_terms = property(lambda self: self.table("session_terms"))
     problems = property(lambda self: self.table("problems"))
     runs = property(lambda self: self.table("runs"))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from whosaid.model.terms import TERM_RATE
 from whosaid.results import changes
 from whosaid.results.changes import Change
 from whosaid.results.history import History, differences, other_settings
@@ -51,7 +52,8 @@ def trends(history: History) -> list[Trend]:
         scores = [history.runs[id][key] for id in ids if key in history.runs[id]]
         # A system that failed, or lost its speakers, keeps its line under the metric that it had.
         headlines = [row["headline"] for row in scores if row["headline"]]
-        for metric in dict.fromkeys(reversed(headlines)):
+        terms = [TERM_RATE] * (score[TERM_RATE] is not None)
+        for metric in dict.fromkeys([*reversed(headlines), *terms]):
             panels.setdefault((key[0], metric), []).append(_line(history, score, scores, metric))
 
     found = []

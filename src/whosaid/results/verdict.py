@@ -1,13 +1,15 @@
 """What the gate is asked, and what it answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal
 
 from whosaid.results.changes import Blame
+from whosaid.results.term_history import TermBlame
 
 MAX_INCREASE = 0.005
 MAX_SPEAKER_INCREASE = 0.1
+MAX_CATEGORY_INCREASE = 0.05
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Limits:
     max_speaker_increase: float | None = None
     max_missing: int = 0
     max_age: timedelta | None = None
+    max_term_increase: float | None = None
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,9 @@ class Measure:
     """The standard deviation from night to night that the limit allows for, or 0."""
     last_passed_run: str
     first_failed_run: str | None
+    category: str | None = None
+    """If the figure is that of one category of terms."""
+    terms: list[TermBlame] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

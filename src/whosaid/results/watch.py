@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from whosaid.metrics import METRICS, RATES
 from whosaid.model.problems import some
+from whosaid.model.terms import TERM_RATE
 from whosaid.results import changes
 from whosaid.results.baseline import (
     ALLOWED,
@@ -14,8 +16,10 @@ from whosaid.results.baseline import (
     does_not_vary,
     repeats,
 )
-from whosaid.results.history import History, differences, other_settings
+from whosaid.results.history import differences, other_settings
 from whosaid.results.schema import Row
+from whosaid.results.term_history import TermTables
+from whosaid.results.term_watch import TermWatch, Watched
 from whosaid.results.verdict import MAX_INCREASE, MAX_SPEAKER_INCREASE, Finding, Limits, Measure
 
 SPEAKERS = "speaker_count_error"
@@ -25,9 +29,10 @@ class Watch:
     """`metric` is watched in place of the headlines, and `pinned` stands for the best score."""
 
     def __init__(
-        self, history: History, limits: Limits, metric: str | None, pinned: Row | None
+        self, terms: TermTables, limits: Limits, metric: str | None, pinned: Row | None
     ) -> None:
-        self.history, self.limits, self.metric, self.pinned = history, limits, metric, pinned
+        self.history, self.limits, self.metric, self.pinned = terms.history, limits, metric, pinned
+        self._terms = TermWatch(terms, limits, pinned)
         self.passed: list[Row] = []
         self._baselines: dict[str, Baseline] = {}
         self._headlines: dict[str, None] = {}
@@ -43,6 +48,7 @@ class Watch:
         self._repeated = does_not_vary([repeats(*two) for two in pairwise(recent)])
         for kept in (self.passed, self._baselines, self._headlines, self._failing):
             kept.clear()
+        self._terms.restart()
 
     def follow(self, score: Row) -> None:
         """Take in an earlier night."""
@@ -60,11 +66,17 @@ class Watch:
 
     def judge(self, score: Row) -> list[Measure | Finding]:
         held, findings = self._judge(score)
-        return [*(self._measure(score, name, one) for name, one in held.items()), *findings]
+        terms = self._terms.watched(score)
+        measures = [
+            self._measure(name, one, terms.get(name) or Watched(None, score, self._baselines[name]))
+            for name, one in held.items()
+        ]
+        return [*(one for one in measures if one.category is None or not one.passed), *findings]
 
     def _keep(self, score: Row) -> None:
         self.passed.append(score)
         self._headlines[score["headline"]] = None
+        self._terms.keep(score, repeated=self._repeated)
         for name, baseline in self._baselines.items():
             if _has(score, name):
                 baseline.add(score)
@@ -102,7 +114,20 @@ class Watch:
         # A reference without speakers gives no speaker count error, which is nobody's fault.
         if held and isinstance(found := self._hold(score, SPEAKERS), Held):
             held[SPEAKERS] = found
+        if score["ref_terms"] is not None:
+            noise, is_headline = self._noise(score), wanted == TERM_RATE
+            held.update(self._terms.hold(score, noise, self._failing, is_headline=is_headline))
+        if wanted != TERM_RATE and (news := self._terms.news(self.passed[-1], score)):
+            findings.append(note(score, "other_terms", news))
         return held, findings
+
+    def _noise(self, score: Row) -> float:
+        """The variance of the system's word errors from night to night, for each word."""
+        for name in (score["headline"], "cpwer", "wer", TERM_RATE):
+            total = RATES[name][1]
+            if METRICS[name].words and score[name] is not None and self._baseline(name).nights:
+                return float(self._baseline(name).deviation(score) ** 2 * score[total])
+        return 0.0
 
     def _lost(self, score: Row) -> Iterator[Finding]:
         last = self.passed[-1]
@@ -144,10 +169,7 @@ class Watch:
         given = self.limits.max_speaker_increase if of_speakers else self.limits.max_increase
         usual = MAX_SPEAKER_INCREASE if of_speakers else MAX_INCREASE
         limit = usual if given is None else given
-        if self.pinned:
-            strict = baseline.against([self.pinned], score, limit)
-        else:
-            strict = baseline.against_best(score, limit)
+        strict = baseline.strictly(score, limit, self.pinned)
         if strict is None:
             edits = changes.edits(self.history, last, score)
             if edits is None or edits.edited or edits.removed:
@@ -158,17 +180,19 @@ class Watch:
             return strict
         # A second figure must not double the false alarms.
         allowed = (RECOVERED if name in self._failing else ALLOWED) + of_speakers
-        lenient = baseline.against_usual(score, allowed, self.pinned)
-        return lenient if lenient and lenient.excess < strict.excess else strict
+        return baseline.leniently(strict, score, allowed, self.pinned)
 
-    def _measure(self, score: Row, name: str, held: Held) -> Measure:
-        sides = self.history, held.nights, score, name, self._baselines[name].added
+    def _measure(self, name: str, held: Held, watched: Watched) -> Measure:
+        category, score, baseline = watched
+        sides = baseline.history, held.nights, score, baseline.metric, baseline.added
         change, passed = changes.change(*sides, by_cause=True), _passes(held)
         assert change is not None
+        pairs = {} if passed else changes.pair(*sides)
+        of_terms = pairs and baseline.metric == TERM_RATE
         return Measure(
             corpus=score["corpus"],
             system=score["system"],
-            metric=name,
+            metric=baseline.metric,
             rate=change.after,
             baseline_run=held.nights[-1]["run_id"],
             baseline=change.before,
@@ -176,12 +200,14 @@ class Watch:
             limit=held.limit,
             passed=passed,
             sessions=change.sessions,
-            blame=[] if passed else changes.most_to_blame(changes.pair(*sides), name),
+            blame=changes.most_to_blame(pairs, baseline.metric),
             causes=change.causes,
             baseline_runs=len(held.nights),
             spread=held.spread,
             last_passed_run=self.passed[-1]["run_id"],
             first_failed_run=None if passed else self._failing.get(name, score["run_id"]),
+            category=category,
+            terms=self._terms.tables.worse(held.nights, score, pairs, category) if of_terms else [],
         )
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from whosaid.metrics import METRICS
 from whosaid.model import limits
+from whosaid.model.names import is_real
 from whosaid.model.problems import InputError, Problem
 from whosaid.model.speech import Regions
 from whosaid.scoring import matching
@@ -50,6 +51,8 @@ class Batch:
     metrics: tuple[str, ...] = ()
     """Those to compute. The reference has all that any system has."""
     problems: Sequence[Remark] = ()
+    names: frozenset[str] = frozenset()
+    """The real names of speakers that both this system and the reference use."""
     sample: Sequence[language.Said] = ()
     """Of the whole reference, whose language a session follows if it shows none of its own."""
 
@@ -176,7 +179,8 @@ def route(
             yield Routed(Batch(side, problems=[(None, error.problem)]))
             continue
         yield Routed(Batch(side, problems=[(None, problem) for problem in choice.problems]))
-        yield from batches(Batch(side, headline=choice.headline, metrics=choice.metrics), theirs)
+        whole = Batch(side, headline=choice.headline, metrics=choice.metrics)
+        yield from batches(replace(whole, names=frozenset(filter(is_real, support.names))), theirs)
         used.update((choice.headline, *choice.metrics))
     if used:
         drawn = language.sample(chain.from_iterable(one.sample for one in contents))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress, count
 
 import numpy as np
@@ -11,9 +11,11 @@ from whosaid.model import limits
 from whosaid.model.ragged import Ints, bounds_of, owners, sizes_of, sums
 from whosaid.model.segments import Segments
 from whosaid.model.streams import Streams
+from whosaid.model.terms import TERM_RATE
 from whosaid.model.vocabulary import Encoded, content_order, encode
 from whosaid.scoring.batching import Batch
 from whosaid.scoring.gathering import Transcripts
+from whosaid.scoring.lexicons import spaced
 from whosaid.settings import Settings
 
 
@@ -32,12 +34,13 @@ def concatenate(transcripts: Transcripts, settings: Settings) -> Concatenated:
     batch, segments, bounds = transcripts.batch, transcripts.segments, transcripts.bounds
     if batch.failed or not batch.sessions:
         return Concatenated(batch, None)
-    texts = in_units(transcripts.texts, batch.side.settings or settings)
+    settings, texts = batch.side.settings or settings, transcripts.texts
     names = [segment.speaker for segment in segments]
     if None in names:  # Without a label or a word, as in a response to silence, there is no stream.
         kept = [n is not None or bool(text.strip()) for n, text in zip(names, texts, strict=True)]
         names, texts = list(compress(names, kept)), list(compress(texts, kept))
         segments, bounds = Segments(compress(segments, kept)), bounds_of(sums(kept, bounds))
+    normalized, texts = texts, in_units(texts, settings)
     encoded = encode(texts)
     speaker, first_segments = _number_streams(names, owners(bounds), texts, encoded)
     streams = Streams(
@@ -53,6 +56,8 @@ def concatenate(transcripts: Transcripts, settings: Settings) -> Concatenated:
         size=sizes_of(encoded.bounds),
         speech=transcripts.speech,
     )
+    if settings.unit == "char" and TERM_RATE in batch.metrics:
+        streams = replace(streams, in_words=_in_words(streams, normalized))
     words, speakers = sizes_of(streams.session_words), sizes_of(streams.session_streams)
     if limits.exceeded(words.max(), speakers.max(), batch.side.is_reference):
         sizes = zip(words, speakers, strict=True)
@@ -63,6 +68,15 @@ def concatenate(transcripts: Transcripts, settings: Settings) -> Concatenated:
 def in_units(texts: list[str], settings: Settings) -> list[str]:
     """Texts in which whitespace parts what is counted: words, or characters."""
     return list(map(" ".join, texts)) if settings.unit == "char" else texts
+
+
+def _in_words(characters: Streams, texts: list[str]) -> Streams | None:
+    """None if each character is a word anyway."""
+    found = encode(list(map(spaced, texts)))
+    if len(found.ids) == len(characters.words):
+        return None
+    size = sizes_of(found.bounds)
+    return replace(characters, vocabulary=found.vocabulary, words=found.ids, size=size)
 
 
 def _number_streams(

@@ -5,17 +5,19 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from whosaid.metrics import METRICS
+from whosaid.metrics import METRICS, sawer
 from whosaid.metrics.comparison import Comparison
 from whosaid.metrics.metric import ByStream, Roster, Slices, Tally
 from whosaid.model.problems import Problem
 from whosaid.model.ragged import NOWHERE, Ints, sizes_of, sums
 from whosaid.model.streams import Streams
+from whosaid.model.terms import TERM_COUNTS, TERM_RATE
 from whosaid.results.pooling import with_rate_columns
 from whosaid.results.schema import Columns
 from whosaid.scoring.batching import Batch
 from whosaid.scoring.concatenating import Concatenated
 from whosaid.scoring.gathering import Transcripts
+from whosaid.scoring.lexicons import emptied, lexicons
 from whosaid.scoring.matching import Remark
 from whosaid.scoring.plan import extract
 from whosaid.settings import Settings
@@ -43,7 +45,11 @@ class Pair:
 
             ruled = replace(self.unsettled, batch=replace(self.unsettled.batch, rules=batch.rules))
             reference = settled(ruled, hypothesis, batch.headline, settings) or reference
-        return Comparison(reference, hypothesis, batch.regions, settings.values, batch.ignored)
+        about = batch.regions, settings.values, batch.ignored, batch.sessions
+        if TERM_RATE not in batch.metrics:
+            return Comparison(reference, hypothesis, *about)
+        terms = lexicons(settings, batch.rules, len(batch.sessions))
+        return Comparison(reference, hypothesis, *about, terms)
 
 
 @dataclass(frozen=True)
@@ -117,7 +123,28 @@ def score(pair: Pair, settings: Settings) -> Scored:
         slices |= tally.slices
         if tally.roster:
             tables["roster"] = _roster(batch, comparison, tally.roster)
-    return Scored(batch, tables, slices)
+        if tally.terms:
+            tables["session_terms"] = _terms(batch, tally)
+    batch = batch.adding(emptied(comparison.lexicons, batch.side.settings or settings))
+    return Scored(batch.adding(_crossed(batch, comparison)), tables, slices)
+
+
+def _terms(batch: Batch, tally: Tally) -> Columns:
+    sessions, categories, terms, counts = map(list, zip(*tally.terms, strict=True))
+    named = {"session": [batch.sessions[at] for at in sessions]}
+    figures = dict(zip(TERM_COUNTS, map(list, zip(*counts, strict=True)), strict=True))
+    return named | {"category": categories, "term": terms} | with_rate_columns(figures)
+
+
+def _crossed(batch: Batch, comparison: Comparison) -> Iterator[Remark]:
+    if not batch.names or {"cpwer", "tcpwer"}.isdisjoint(batch.metrics):
+        return
+    for at, speaker, label in sawer.crossed(comparison, batch.names):
+        cause = (
+            f"cpWER pairs {speaker} with the label {label} in the session {batch.sessions[at]} "
+            "and counts no error for that; the metric sawer holds each name to itself"
+        )
+        yield batch.sessions[at], Problem("warning", "crossed_names", cause, batch.files[at])
 
 
 def speaker_count_difference(true: int, given: int, ref_words: int) -> int | None:

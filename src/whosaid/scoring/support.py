@@ -6,7 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from whosaid.metrics import METRICS
+from whosaid.model.names import name_of
 from whosaid.model.problems import InputError, Problem
+from whosaid.model.terms import TERM_RATE
 from whosaid.scoring.holdings import Holding, Sessions, speakers_of_files
 from whosaid.scoring.summaries import Order, PartSummary
 from whosaid.settings import Settings
@@ -32,6 +34,10 @@ class Support(NamedTuple):
     """Whether it gives no label, or a single one where the reference has several."""
     length_ratio: float
     """The hypothesis's last times over the reference's; 1 without times."""
+    names: frozenset[str]
+    """The speakers' names that both sides use."""
+    unlabelled: bool
+    """Whether the system gives no label at all."""
 
 
 class Choice(NamedTuple):
@@ -70,6 +76,8 @@ def support_of(reference: Sessions, hypothesis: Sessions, location: str) -> Supp
         given > 1,
         bool(hyp) and given < min(true, 2),
         sum(theirs for theirs, _ in timed) / sum(ours for _, ours in timed) if timed else 1.0,
+        _names(ref) & _names(hyp),
+        not given,
     )
 
 
@@ -107,7 +115,19 @@ def choose_metrics(
         metrics = tuple(name for name in metrics if name not in NEED_ORDER)
         cause = "has no order across speakers (each one's words come in one run), so it has no WER"
         problems.append(Problem("warning", "no_wer", cause, own.unordered))
+    if "sawer" in metrics and not own.names:
+        metrics = tuple(name for name in metrics if name != "sawer")
+        cause = "has no speaker's name in common with the reference, so it has no SA-WER"
+        problems.append(Problem("warning", "no_sawer", cause, own.hypothesis))
+    if TERM_RATE in metrics and (own.unlabelled_reference or own.unlabelled):
+        cause = "has no speaker labels, so terms on the wrong speaker are not counted"
+        file = own.unlabelled_reference or own.hypothesis
+        problems.append(Problem("note", "no_term_speakers", cause, file))
     return Choice(headline, metrics, problems)
+
+
+def _names(side: dict[str, PartSummary]) -> frozenset[str]:
+    return frozenset(name_of(label, id) for id, part in side.items() for label in part.speakers)
 
 
 def _clock_problems(own: Support, has_uem: bool, scores_time: bool) -> list[Problem]:

@@ -12,6 +12,7 @@ from whosaid.results.schema import COUNTS, Block, Columns, Row
 from whosaid.scoring.aggregating import Details, StagedDetails, Totals
 from whosaid.scoring.matching import Remark
 from whosaid.scoring.plan import Side
+from whosaid.scoring.term_totals import TermTotals
 from whosaid.settings import Settings
 
 
@@ -55,7 +56,7 @@ def _details(
     totals: Totals, key: Row | None, reference: Mapping[int, Details | StagedDetails] = {}
 ) -> Generator[Block, None, str]:
     """A side's problems and, given their key, its other detail rows. It returns the digest."""
-    digest, problems = hashlib.sha256(), set[Remark]()
+    digest, problems, terms = hashlib.sha256(), set[Remark](), TermTotals()
     for number, held in sorted(totals.details, key=lambda numbered: numbered[0]):
         details = held.load()
         problems.update(details.problems)
@@ -67,7 +68,11 @@ def _details(
                 if table == "sessions":  # All sides of a corpus are cut into the same batches.
                     digests = [one[:8].hex() for one in reference[number].load().digests]
                     columns = columns | {"session_digest": digests}
+                elif table == "session_terms":
+                    terms.add(columns)
                 yield Block(table, key, columns)
+    if key is not None and totals.counts:
+        yield from terms.blocks(key, has_speakers="terms_wrong_speaker" in totals.counts)
     if problems:
         yield _problems(totals.side, problems)
     return digest.hexdigest()[:16]

@@ -34,14 +34,14 @@ def find_header(document: Document) -> tuple[str | None, str] | None:
 
 def read(document: Document, opening: str | None, delimiter: str) -> Table:
     skipped = next(at for at, line in enumerate(document.lines) if line.startswith(opening or ""))
-    records = list(_records(document, skipped, delimiter))
+    found = list(records(document, skipped, delimiter))
     if opening:
-        header = [name.strip() for name in records[0][1]]
-        rows = [(line, row) for line, row in records[1:] if row != records[0][1]]
+        header = [name.strip() for name in found[0][1]]
+        rows = [(line, row) for line, row in found[1:] if row != found[0][1]]
         if title := " ".join(document.lines[:skipped]).split():
             document.leave_out("a title above the header", len(title))
     else:
-        header, rows = grid.numbers(max(len(row) for _, row in records[:1])), records
+        header, rows = grid.numbers(max(len(row) for _, row in found[:1])), found
     known = [at for at, name in enumerate(header) if headers.fields([name])]
     needed = max(known, default=len(header) - 1)
     for line, row in rows:
@@ -63,7 +63,8 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
 
 
-def _records(document: Document, skipped: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def records(document: Document, skipped: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows after the first `skipped` lines, each with the number of its line."""
     lines = document.lines[skipped:]
     if delimiter in "\t|" and _is_unquoted(lines, delimiter):
         yield from enumerate((line.split(delimiter) for line in lines), skipped + 1)

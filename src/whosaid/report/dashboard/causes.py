@@ -6,6 +6,7 @@ from typing import NamedTuple
 from whosaid.metrics import METRICS
 from whosaid.report.figures import figure, title
 from whosaid.report.table import Table, percent
+from whosaid.report.terms import by_category, worst_terms
 from whosaid.results.history import History
 from whosaid.results.schema import Row
 from whosaid.results.splits import Split, splits
@@ -30,6 +31,7 @@ class Causes(NamedTuple):
 
 def causes(history: History, run_id: str) -> list[Causes]:
     scores, slices = history.runs[run_id].values(), history.table("slices", run_id).to_pylist()
+    terms = history.table("terms", run_id).to_pylist()
     by_corpus: dict[str, list[Row]] = {}
     for row in scores:
         if row["status"] == "ok":
@@ -40,7 +42,8 @@ def causes(history: History, run_id: str) -> list[Causes]:
         own = [row for row in slices if row["corpus"] == corpus]
         usual = [(slicing, name) for slicing, names in _SLICINGS.items() for name in names]
         tables = [_speakers(rows), *_slices("cpWER by turn length and overlap", usual, rows, own)]
-        more = [_metrics(rows)]
+        tables += by_category(rows, terms, limit=None)
+        more = [_metrics(rows), *worst_terms(rows, terms)]
         for slicing in sorted({row["slicing"] for row in own} - _SLICINGS.keys()):
             names = sorted({(slicing, row["slice"]) for row in own if row["slicing"] == slicing})
             more += _slices(f"cpWER by {slicing.replace('_', ' ')}", names, rows, own)
