@@ -5,6 +5,7 @@ from transcripts import evaluate, figures, row, write
 
 import whosaid
 from whosaid.report.terminal import summarize
+from whosaid.results import store
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -110,3 +111,16 @@ def test_one_cause_is_one_line_for_all_files_and_systems(tmp_path):
     results = whosaid.evaluate(TALK, [tmp_path / "x", tmp_path / "y"])
     (line,) = summarize(results.rows("problems"))
     assert line.endswith("(and 3 more like it, in x, y)")
+
+
+@pytest.mark.parametrize(("words", "attribution"), [(5, 2), (500, None)])
+def test_a_default_run_traces_no_words_between_long_texts_without_order(
+    cli, tmp_path, words, attribution
+):
+    one, other = (" ".join(f"{letter}{n}" for n in range(words)) for letter in "xy")
+    write(tmp_path / "ref.json", {"A": f"{one} yes", "B": other})
+    write(tmp_path / "hyp.json", {"1": one, "2": f"yes {other}"})
+    job = 'normalizer = "none"\n[corpora.c]\nreference = "ref.json"\n[systems]\nx = "hyp.json"\n'
+    cli("run", write(tmp_path / "job.toml", job))
+    (found,) = store.read(str(tmp_path / "results"), "corpora").to_pylist()
+    assert (found["cp_errors"], found["cp_attribution_errors"]) == (2, attribution)

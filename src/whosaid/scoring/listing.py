@@ -8,7 +8,7 @@ from whosaid.model.speech import Regions
 from whosaid.scoring import reading
 from whosaid.scoring.plan import Corpus, Side, Source
 from whosaid.scoring.reading import Input, Part
-from whosaid.scoring.summaries import FileSummary
+from whosaid.scoring.summaries import FileSummary, PartSummary
 from whosaid.text import language
 
 BUNDLE_BYTES = 400_000
@@ -87,7 +87,8 @@ def read(bundle: Bundle) -> Parsed:
             files.append(one.summary)
             parts += [one.parts[id] for id in one.summary.parts]
             problems += one.problems
-    weights = list(map(_weight, parts)) if side.is_reference else []
+    summaries = (summary for file in files for summary in file.parts.values())
+    weights = list(map(_weight, parts, summaries)) if side.is_reference else []
     ids = (id for file in files for id in file.parts)
     drawn = language.sample(zip(ids, parts, strict=True)) if side.is_reference else ()
     sample = [(id, _opening(part)) for id, part in drawn]
@@ -113,5 +114,5 @@ def _opening(part: Part) -> language.Said:
     return language.opening((one.text or "" for one in part.segments), labels.get("language"))
 
 
-def _weight(part: Part) -> int:
-    return sum([_SEGMENT_CHARACTERS + len(segment.text or "") for segment in part.segments])
+def _weight(part: Part, summary: PartSummary) -> int:
+    return _SEGMENT_CHARACTERS * len(part.segments) + summary.characters

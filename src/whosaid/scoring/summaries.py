@@ -33,6 +33,7 @@ class PartSummary(NamedTuple):
     order: Order
     start: float | None
     end: float | None
+    characters: int = 0
 
 
 class FileSummary(NamedTuple):
@@ -67,10 +68,11 @@ def summarize(segments: Sequence[Segment], *, grouped: bool = False) -> PartSumm
         untimed = (s for s in segments if s.start is None or s.end is None)
         has_times = not any(s.text is None or s.text.strip() for s in untimed)
     labels = dict.fromkeys([s.speaker for s in segments])
+    characters = sum([len(s.text) for s in segments if s.text])
     if len(labels) < 2:
         order = Order.NO_DOUBT
     else:
-        order = Order.ABSENT if grouped else _order(segments, len(labels), starts)
+        order = Order.ABSENT if grouped else _order(segments, len(labels), starts, characters)
     return PartSummary(
         any(s.text is not None for s in segments),
         has_times,
@@ -78,10 +80,13 @@ def summarize(segments: Sequence[Segment], *, grouped: bool = False) -> PartSumm
         order,
         min(starts) if starts else None,
         max(ends or starts) if ends or starts else None,
+        characters,
     )
 
 
-def _order(segments: Sequence[Segment], speakers: int, starts: list[float]) -> Order:
+def _order(
+    segments: Sequence[Segment], speakers: int, starts: list[float], characters: int
+) -> Order:
     timed = len(starts) == len(segments) and min(starts) < max(starts)
     if timed and starts != sorted(starts):
         segments = sorted(segments, key=attrgetter("start"))
@@ -93,5 +98,4 @@ def _order(segments: Sequence[Segment], speakers: int, starts: list[float]) -> O
         spoken = sum(ends) - sum(starts)
         if spoken <= 1.1 * (max(ends) - min(starts)) or any(s.word_times for s in segments):
             return Order.NO_DOUBT
-    long = sum(len(s.text or "") for s in segments) > LONG_TURN * speakers
-    return Order.ABSENT if long else Order.UNCLEAR
+    return Order.ABSENT if characters > LONG_TURN * speakers else Order.UNCLEAR

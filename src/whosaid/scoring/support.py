@@ -14,6 +14,9 @@ from whosaid.settings import Settings
 NEED_ORDER = [name for name, metric in METRICS.items() if metric.needs_order]
 NEED_SPEAKERS = [name for name, metric in METRICS.items() if metric.needs_speakers]
 
+SHORT_CLIP = 300
+"""Characters. In so few, every word is near every other."""
+
 FAR_APART = 2.5
 """Sides whose lengths differ by this factor can hardly be the same speech."""
 
@@ -25,6 +28,8 @@ class Support(NamedTuple):
     wordless: str | None
     untimed: str | None
     unordered: str | None
+    untraceable: bool
+    """Whether neither side has an order, in sessions too long to find a moved word without."""
     unlabelled_reference: str | None
     several_speakers: bool
     """Whether the system gives more than one label in some session."""
@@ -66,6 +71,7 @@ def support_of(reference: Sessions, hypothesis: Sessions, location: str) -> Supp
         next(iter(wordless), None),
         next(untimed, None),
         next(iter(unordered), None),
+        len(unordered) > 1 and any(part.characters > SHORT_CLIP for part in ref.values()),
         None if true else _first_file(reference),
         given > 1,
         bool(hyp) and given < min(true, 2),
@@ -107,6 +113,13 @@ def choose_metrics(
         metrics = tuple(name for name in metrics if name not in NEED_ORDER)
         cause = "has no order across speakers (each one's words come in one run), so it has no WER"
         problems.append(Problem("warning", "no_wer", cause, own.unordered))
+    if own.untraceable and "breakdown" in metrics and not settings.metrics:
+        metrics = tuple(name for name in metrics if name != "breakdown")
+        cause = (
+            "has no order across speakers, nor has the system, so words on the wrong speaker "
+            "cannot be traced and there is no breakdown; give turns in spoken order"
+        )
+        problems.append(Problem("warning", "no_order", cause, own.unordered))
     return Choice(headline, metrics, problems)
 
 
@@ -147,7 +160,8 @@ def _whole(held: Sequence[Holding]) -> PartSummary:
         order = Order.TURNS  # Someone speaks again in a later part.
     ends = [part.end for part in parts.values() if part.end is not None]
     has_words = any(part.has_words for part in parts.values())
-    return PartSummary(has_words, True, speakers, order, None, max(ends, default=None))
+    characters = sum(part.characters for part in parts.values())
+    return PartSummary(has_words, True, speakers, order, None, max(ends, default=None), characters)
 
 
 def _first_file(side: Sessions) -> str:
