@@ -72,7 +72,7 @@ def test_a_column_that_is_not_declared_is_an_error(monkeypatch):
 
 
 def test_every_metrics_speaker_counts_are_stored_and_add_up():
-    extra = row("3", "thanks for watching", 9, 10)
+    extra = row("Ann", "thanks for watching", 9, 10)
     results = evaluate(REFERENCE, [*HYPOTHESIS, extra], metrics=list(METRICS))
     (total,) = results.rows("corpora")
     for metric in METRICS.values():

@@ -72,6 +72,9 @@ class Streams:
         known = [*(speaker or NO_SPEAKER for speaker in self.speakers), None]
         return list(map(known.__getitem__, streams.tolist()))
 
+    def text(self, positions: Ints) -> str:
+        return " ".join(self.vocabulary[id] for id in self.words[positions].tolist())
+
     @cached_property
     def unlabelled(self) -> Mask:
         """Which streams have no speaker."""

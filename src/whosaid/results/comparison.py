@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import Literal
 
 from whosaid.model.problems import InputError
+from whosaid.model.terms import TERM_RATE
 from whosaid.results import statistics
 from whosaid.results.entries import Entry, Field, choose, line_up
 from whosaid.results.history import History, rate_name
@@ -111,6 +112,16 @@ def compare(
                 fields.append(line_up(rivals, name, by_session, common_sessions))
             except InputError as error:
                 refusals.append(str(error))
+        if metric is None and TERM_RATE not in by_metric:
+            rivals = [entry for entry in entries if entry.row.get(TERM_RATE) is not None]
+            try:
+                fields += (
+                    [line_up(rivals, TERM_RATE, by_session, common_sessions)] if rivals else []
+                )
+            except InputError as error:  # Another list of terms leaves the headline comparable.
+                unranked.append(
+                    Unranked(corpus, "the term error rate", error.problem.cause.partition(": ")[2])
+                )
     rankings = [_rank([field], list(field.entries), seed) for field in fields]
     used = {entry.row["run_id"] for entries in chosen.values() for entry in entries}
     ids = [id for id in history.runs if id in used]

@@ -7,6 +7,7 @@ import numpy as np
 
 from whosaid.metrics import RATES
 from whosaid.model.problems import InputError, UsageError, unknown
+from whosaid.model.terms import TERM_RATE
 from whosaid.results.history import History, differences
 from whosaid.results.schema import Row
 from whosaid.results.statistics import Floats, Sample
@@ -63,6 +64,7 @@ def choose(
         rows = [row for row in rows if row["run_id"] == ids[row["system"]]]
 
     metrics = {metric} if metric else {row["headline"] for row in rows} - {None}
+    metrics |= {TERM_RATE for row in rows if row[TERM_RATE] is not None}
     sessions = {id: history.sessions(id, metrics) for id in {row["run_id"] for row in rows}}
     entries: dict[str, list[Entry]] = {}
     for row in rows:

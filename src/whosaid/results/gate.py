@@ -48,7 +48,7 @@ def check(
     @cache
     def watch(key: Key) -> Watch:
         # A system that came after the pinned run must not go unwatched.
-        return Watch(terms, limits, metric, pinned.get(key))
+        return Watch(history, limits, metric, pinned.get(key), terms)
 
     past: dict[Key, list[Row]] = {}
     for id in ids[place[start] :]:

@@ -96,12 +96,12 @@ class TermWatch:
 
     def news(self, last: Row, score: Row) -> str | None:
         """Why the terms of a score are not held against those of the last one that passed."""
-        if score[TERM_RATE] is None:
-            lost = last[TERM_RATE] is not None
+        if score.get(TERM_RATE) is None:
+            lost = last.get(TERM_RATE) is not None
             return f"has no term error rate, as the run {last['run_id']} had" if lost else None
         if (_settings(score), None) in self._baselines:
             return None
-        if last[TERM_RATE] is None:
+        if last.get(TERM_RATE) is None:
             return "has no earlier term error rate to compare with"
         unlike = " and ".join(other_settings(last, score, TERM_RATE))
         return (
@@ -109,8 +109,8 @@ class TermWatch:
         )
 
     def _figures(self, score: Row) -> dict[str | None, Row]:
-        found: dict[str | None, Row] = {} if score[TERM_RATE] is None else {None: score}
-        if score["ref_terms"] is not None:
+        found: dict[str | None, Row] = {} if score.get(TERM_RATE) is None else {None: score}
+        if score.get("ref_terms") is not None:
             found.update(self.tables.categories(score).items())
         return found
 

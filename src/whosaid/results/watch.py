@@ -16,7 +16,7 @@ from whosaid.results.baseline import (
     does_not_vary,
     repeats,
 )
-from whosaid.results.history import differences, other_settings
+from whosaid.results.history import History, differences, other_settings
 from whosaid.results.schema import Row
 from whosaid.results.term_history import TermTables
 from whosaid.results.term_watch import TermWatch, Watched
@@ -29,10 +29,15 @@ class Watch:
     """`metric` is watched in place of the headlines, and `pinned` stands for the best score."""
 
     def __init__(
-        self, terms: TermTables, limits: Limits, metric: str | None, pinned: Row | None
+        self,
+        history: History,
+        limits: Limits,
+        metric: str | None,
+        pinned: Row | None,
+        terms: TermTables | None = None,
     ) -> None:
-        self.history, self.limits, self.metric, self.pinned = terms.history, limits, metric, pinned
-        self._terms = TermWatch(terms, limits, pinned)
+        self.history, self.limits, self.metric, self.pinned = history, limits, metric, pinned
+        self._terms = TermWatch(terms or TermTables(history), limits, pinned)
         self.passed: list[Row] = []
         self._baselines: dict[str, Baseline] = {}
         self._headlines: dict[str, None] = {}
@@ -114,7 +119,7 @@ class Watch:
         # A reference without speakers gives no speaker count error, which is nobody's fault.
         if held and isinstance(found := self._hold(score, SPEAKERS), Held):
             held[SPEAKERS] = found
-        if score["ref_terms"] is not None:
+        if score.get("ref_terms") is not None:
             noise, is_headline = self._noise(score), wanted == TERM_RATE
             held.update(self._terms.hold(score, noise, self._failing, is_headline=is_headline))
         if wanted != TERM_RATE and (news := self._terms.news(self.passed[-1], score)):
@@ -125,7 +130,7 @@ class Watch:
         """The variance of the system's word errors from night to night, for each word."""
         for name in (score["headline"], "cpwer", "wer", TERM_RATE):
             total = RATES[name][1]
-            if METRICS[name].words and score[name] is not None and self._baseline(name).nights:
+            if METRICS[name].words and score.get(name) is not None and self._baseline(name).nights:
                 return float(self._baseline(name).deviation(score) ** 2 * score[total])
         return 0.0
 

@@ -9,7 +9,6 @@ from whosaid.metrics.comparison import Comparison
 from whosaid.metrics.term_error_rate.judging import in_words, judge, same_words
 from whosaid.metrics.word_pairs import aligned
 from whosaid.model.ragged import NOWHERE, Ints
-from whosaid.model.streams import Streams
 
 MORE_WORDS = 2
 """A term may come back in this many words more than it has, as "a spring" does for "aspirin"."""
@@ -25,8 +24,8 @@ def written_instead(comparisons: Iterable[Comparison]) -> Instead:
         for judged in judge(comparison):
             missed = (column.tolist() for column in judged.said.where(judged.missed))
             for start, size, term in zip(*missed, strict=True):
-                said = _text(reference, reference.stream_order[start : start + size])
-                written = _text(comparison.hypothesis, _in_place_of(comparison, start, size))
+                said = reference.text(reference.stream_order[start : start + size])
+                written = comparison.hypothesis.text(_in_place_of(comparison, start, size))
                 found.setdefault(judged.lexicon.terms[term].name, Counter())[said, written] += 1
     return found
 
@@ -53,7 +52,3 @@ def _in_place_of(comparison: Comparison, start: int, size: int) -> Ints:
     # A word that stands for another of the reference is beside this one only by chance.
     free: Ints = partners[np.isin(pairs.of_hyp[partners], [NOWHERE, *own])]
     return free
-
-
-def _text(side: Streams, positions: Ints) -> str:
-    return " ".join(side.vocabulary[id] for id in side.words[positions].tolist())

@@ -9,6 +9,7 @@ import numpy as np
 from whosaid.metrics import cpwer
 from whosaid.metrics.comparison import Comparison
 from whosaid.metrics.heard import heard
+from whosaid.metrics.places import lacks_order
 from whosaid.metrics.term_error_rate import finding
 from whosaid.metrics.term_error_rate.finding import Found
 from whosaid.metrics.word_pairs import WordPairs, correct
@@ -50,7 +51,33 @@ def judge(comparison: Comparison) -> Iterator[Judged]:
         words = said.words(reference)
         label = np.append(hypothesis.word_speaker, NOWHERE)[pairs.of_ref[words]]
         astray = sums(label != partners[reference.word_speaker[words]], bounds_of(said.size))
-        yield Judged(lexicon, said, missed, (astray > 0) & ~missed, written.where(invented))
+        moved = (astray > 0) & ~missed
+        for ours, theirs in _untraced(comparison, said, missed, written, invented):
+            missed[ours], moved[ours], invented[theirs] = False, True, False
+        yield Judged(lexicon, said, missed, moved, written.where(invented))
+
+
+def _untraced(
+    comparison: Comparison, said: Found, missed: Mask, written: Found, invented: Mask
+) -> Iterator[tuple[int, int]]:
+    """Where no word has a place, a term that one speaker lacks and another has extra has moved."""
+    reference, hypothesis = comparison.reference, comparison.hypothesis
+    if not (lacking := lacks_order(comparison)).any():
+        return
+
+    def each(found: Found, lost: Mask, side: Streams) -> Iterator[tuple[int, object, int]]:
+        for at in (lost & lacking[found.session(side)]).nonzero()[0].tolist():
+            words = side.stream_order[found.start[at] :][: found.size[at]]
+            yield at, (side.word_session[words[0]], side.text(words)), side.word_speaker[words[0]]
+
+    extra: dict[object, dict[int, int]] = {}
+    for at, key, label in each(written, invented, hypothesis):
+        extra.setdefault(key, {})[at] = label
+    for at, key, speaker in each(said, missed, reference):
+        own, labels = cpwer.partners(comparison)[speaker], extra.get(key, {})
+        if (other := next((one for one in labels if labels[one] != own), None)) is not None:
+            del labels[other]
+            yield at, other
 
 
 def same_words(comparison: Comparison) -> WordPairs:
