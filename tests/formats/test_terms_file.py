@@ -26,7 +26,7 @@ def read(folder, name, content):
         CLEAN.partition("\n")[2],
         "Term\tCategory\naspirin\tdrugs\ncodeine\tdrugs\nnausea, mild\tsigns".encode("utf-16"),
         "aspirin;drugs\n;\ncodeine;drugs\nnausea, mild;signs\n",
-        "sep=;\nOur list;;\n\nType;Note;Keyword\ndrugs;;aspirin\ndrugs;x;codeine\nsigns;;nausea, mild",
+        "sep=;\nOurs;;\n\nType;Note;Word\ndrugs;;aspirin\ndrugs;x;codeine\nsigns;;nausea, mild",
         ',Drug,Category,\n,aspirin,drugs,\n,codeine,drugs,\n,"nausea, mild",signs,\n,Total,3,',
         '{"drugs": ["aspirin", "codeine"], "signs": ["nausea, mild"]}',
     ],

@@ -116,7 +116,9 @@ def test_a_term_under_the_wrong_speaker_is_neither_missed_nor_invented(timed):
 
 
 def test_so_it_is_with_one_long_text_for_each_speaker():
-    ours, theirs = (" ".join(f"{letter}{a}{b}" for a in "abcdefgh" for b in "abcdefgh") for letter in "xy")
+    ours, theirs = (
+        " ".join(f"{letter}{a}{b}" for a in "abcdefgh" for b in "abcdefgh") for letter in "xy"
+    )
     reference = [row("A", f"aspirin {ours}"), row("B", theirs)]
     assert counts(reference, [row("1", ours), row("2", f"{theirs} aspirin")]) == (1, 0, 0, 1)
 

@@ -1,13 +1,10 @@
 """Terms through `run`, `check`, `accept`, `compare` and the dashboard."""
 
-import random
-
 import pytest
 from histories import Nights
 from transcripts import row, write
 
 from whosaid.report import dashboard
-from whosaid.results.gate import Limits, check
 from whosaid.results.history import History
 
 TERMS = {"drugs": ["aspirin", "codeine"], "signs": ["cough"]}
@@ -15,7 +12,7 @@ SESSIONS = 8
 
 
 def calls(wrong=(), sessions=range(SESSIONS)):
-    """Each session has each drug once and 400 coughs, so that a drug is nothing in the pooled rate."""
+    """With 400 coughs in each session, a drug is nothing in the pooled rate."""
     words = ["aspirin", "codeine", *["cough", "and"] * 400]
     said = " ".join("x" if word in wrong else word for word in words)
     return [row("A", said, session=f"s{at}") for at in sessions]

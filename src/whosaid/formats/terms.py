@@ -4,6 +4,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from whosaid import files
 from whosaid.formats import binary
@@ -41,7 +42,7 @@ def read(location: str) -> TermList:
     return _checked(entries, location)
 
 
-def of_values(given: object, file: str | None = None) -> TermList:
+def of_values(given: Any, file: str | None = None) -> TermList:
     """From a list of terms, a mapping of each category to its terms, or of each term to one."""
     entries: list[Entry] = []
     for key, value in given.items() if isinstance(given, Mapping) else [("", given)]:

@@ -82,7 +82,9 @@ def _lexicon(rules: _Rules) -> Lexicon:
 
     is_one_word = None
     if normalizer in text.ENGLISH:
-        from whosaid.text.english.compounds import is_one_word
+        from whosaid.text.english import compounds
+
+        is_one_word = compounds.is_one_word
     numbers = None
     if all(category.casefold() != NUMBERS for _, category in entries):
         figures, decimal = list(map(words_of, _FIGURES)), words_of("3.5")

@@ -1,5 +1,7 @@
 """The term error rate: the share of the reference's terms that a system missed."""
 
+from typing import Any
+
 import numpy as np
 
 from whosaid.metrics.comparison import Comparison
@@ -26,7 +28,7 @@ def count(comparison: Comparison) -> Tally:
             )
             for category in terms[own].categories
         ]
-    by_session = dict(zip(TERM_COUNTS, totals.T.tolist(), strict=True))
+    by_session: dict[str, list[Any]] = dict(zip(TERM_COUNTS, totals.T.tolist(), strict=True))
     moved = zip(by_session["terms_wrong_speaker"], known, strict=True)
     by_session["terms_wrong_speaker"] = [n if has_speakers else None for n, has_speakers in moved]
     return Tally(by_session, terms=sorted(rows, key=lambda row: row[0]))
@@ -49,7 +51,7 @@ def _has_speakers(comparison: Comparison) -> Mask:
         (sums(~side.unlabelled, side.session_streams) > 0) | (sizes_of(side.session_words) == 0)
         for side in (comparison.reference, comparison.hypothesis)
     )
-    return reference & hypothesis
+    return np.asarray(reference & hypothesis)
 
 
 METRIC = Metric(

@@ -31,7 +31,7 @@ def written_instead(comparisons: Iterable[Comparison]) -> Instead:
 
 
 def _in_place_of(comparison: Comparison, start: int, size: int) -> Ints:
-    """The words between the speaker's nearest right ones or, if those are many, the aligned ones."""
+    """The words between the speaker's nearest right ones or, if those are many, the aligned."""
     reference, hypothesis = comparison.reference, comparison.hypothesis
     pairs, order = comparison.once(same_words), reference.stream_order
     own = order[start : start + size]
