@@ -75,7 +75,7 @@ TABLES: dict[str, dict[str, type]] = {
     | {"duration": float},
 }
 ADDED_TABLES = ("terms", "session_terms")
-"""A run has a file of these only if it has rows for them, and older runs have none."""
+"""Older runs have no file of these."""
 
 
 class Block(NamedTuple):

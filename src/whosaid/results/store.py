@@ -50,17 +50,15 @@ def refuse_unwritable(output: str) -> None:
 def write(output: str, run: Run, blocks: Iterable[Block]) -> None:
     """Store a run. No file is ever replaced, so a second call for one attempt does no harm."""
     writers = {table: _Writer(table) for table in TABLES}
-    unused = set(ADDED_TABLES)
     for block in blocks:
         writers[block.table].add(block)
-        unused.discard(block.table)
 
     def create(table: str, name: str) -> bool:
         url, data = _url(output, table, name), writers.pop(table).finish()
         return files.write_bytes(url, data, replace=False, scratch=_scratch(output))
 
     for table in TABLES:
-        if table != "corpora" and table not in unused:
+        if table != "corpora":
             create(table, f"{run.id}.{run.attempt}")
     if not create("corpora", run.id) and _attempt_of(output, run.id) != run.attempt:
         raise OutputError(f'another attempt finished the run "{run.id}" first', output)
