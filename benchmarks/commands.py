@@ -5,12 +5,14 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
 import pyarrow.parquet as pq
 from timing import Race, fastest, require_equal
 from workloads import (
+    DATA,
     REFERENCES,
     SYSTEMS,
     all_of_ami,
@@ -146,6 +148,25 @@ def nightly():
 def breakdown():
     plain, full = (job(_both_corpora(), ("cpwer", "wer", *extra)) for extra in ([], ["breakdown"]))
     yield Race("The same with `breakdown`", "itself without", *run_seconds([full], [plain]), 0.5)
+
+
+def terms():
+    """A thousand terms: PriMock57's own, or AMI's commonest long words, and Earnings-21's names."""
+    names, calls = DATA / "real/earnings21/terms.txt", DATA / "real/primock57"
+    said = (row["words"].lower().split() for row in supervisions(REFERENCES["ami-test"]))
+    common = Counter(word for words in said for word in words if len(word) > 7).most_common(500)
+    medical = [line.split(",")[0] for line in (calls / "terms.csv").read_text().splitlines()[1:]]
+    systems = {path.name.split("-")[0]: path for path in (calls / "systems").iterdir()}
+    for work, corpora, own in (
+        ("PriMock57, 7 systems", {"calls": (calls / "textgrids", systems)}, medical),
+        ("both corpora, 6 systems", _both_corpora(), [word for word, _ in common]),
+    ):
+        plain, full = (job(corpora, ("cpwer", "wer", "breakdown"), "auto") for _ in range(2))
+        listed = [*own, *names.read_text().splitlines()][:1000]
+        full.with_name("terms.txt").write_text("\n".join(listed))
+        full.write_text(f"terms = 'terms.txt'\n{full.read_text()}")
+        times = run_seconds([full], [plain], rounds=5)
+        yield Race(f"`whosaid run` with 1,000 terms, {work}", "itself without", *times, 0.91)
 
 
 def all_ami():

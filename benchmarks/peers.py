@@ -15,6 +15,7 @@ PARTS = {
         commands.nightly,
         commands.all_ami,
         commands.breakdown,
+        commands.terms,
         commands.score,
         commands.clips,
         in_memory.cpwer,

@@ -242,6 +242,13 @@ def test_show_says_what_was_written_instead_and_no_table_does(cli, tmp_path):
     assert not re.search("spring|seventy|ninety", str([results.rows(name) for name in tables]))
 
 
+def test_a_wrong_neighbour_is_not_shown_as_written_instead():
+    shown = whosaid.show(
+        {"A": "take some aspirin daily"}, {"A": "take sum asprin daily"}, terms=DRUGS
+    )
+    assert re.search(r"aspirin +terms +1 +1 +0 +0 +asprin\n", str(shown))
+
+
 def test_cpwer_refuses_terms():
     with pytest.raises(whosaid.WhosaidError, match="give terms to evaluate"):
         whosaid.cpwer({"A": "x"}, {"A": "x"}, terms=DRUGS)

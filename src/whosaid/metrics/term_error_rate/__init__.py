@@ -39,9 +39,10 @@ def _by_session_and_term(comparison: Comparison, judged: Judged) -> tuple[Ints, 
     size, said, invented = len(judged.lexicon.terms), judged.said, judged.invented
     ours = said.session(comparison.reference) * size + said.term
     theirs = invented.session(comparison.hypothesis) * size + invented.term
-    keys = np.union1d(ours, theirs)
+    keys, row = np.unique(np.concatenate([ours, theirs]), return_inverse=True)
+    ours, theirs = row[: len(ours)], row[len(ours) :]
     columns = ours, ours[judged.missed], theirs, ours[judged.moved]
-    counts = [np.bincount(keys.searchsorted(column), minlength=len(keys)) for column in columns]
+    counts = [np.bincount(column, minlength=len(keys)) for column in columns]
     return keys // size, keys % size, np.column_stack(counts)
 
 

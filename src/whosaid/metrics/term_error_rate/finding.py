@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Container, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, count, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from whosaid.model.ragged import Ints, Mask, owners, ranges
+from whosaid.model.ragged import NOWHERE, Ints, Mask, owners, ranges
 from whosaid.model.streams import Streams
 from whosaid.model.terms import Lexicon, NumberWords, Words
 
@@ -47,28 +47,28 @@ def listed(side: Streams, lexicon: Lexicon) -> Found:
     Every place is followed word by word while its letters begin some term. Places with the same
     words are followed as one, so the work hardly grows with the list.
     """
-    vocabulary, ids = side.vocabulary, side.words.take(side.stream_order).astype(np.intp)
+    vocabulary, ids = np.array(side.vocabulary, object), side.words.take(side.stream_order)
     ends = side.stream_bounds[1:].repeat(side.lengths)
-    alive = _among(vocabulary, lexicon.beginnings)
-    start = alive.take(ids).nonzero()[0]
-    phrases: list[Words] = [(vocabulary[id],) for id in alive.nonzero()[0].tolist()]
-    phrase = (alive.cumsum() - 1).take(ids[start])
-    found, size = [], 1
-    while len(start):
-        term = np.array([_term_of(words, lexicon) for words in phrases], np.intp)[phrase]
-        found.append(Found(start, np.full(len(start), size), term).where(term >= 0))
+    # For each distinct phrase, its words and its letters; for each place, its phrase.
+    words, letters = vocabulary[:, None], vocabulary
+    start, phrase = np.arange(len(ids)), ids.astype(np.intp)
+    found = []
+    for size in count(1):
+        alive = _among(letters.tolist(), lexicon.beginnings)
+        words, letters, kept = words[alive], letters[alive], alive[phrase].nonzero()[0]
+        start, phrase = start[kept], (alive.cumsum() - 1)[phrase[kept]]
+        if not len(start):
+            break
+        term, whole = np.full(len(words), NOWHERE), _among(letters.tolist(), lexicon.by_letters)
+        term[whole] = [_term_of(tuple(own), lexicon) for own in words[whole].tolist()]
+        found.append(Found(start, np.full(len(start), size), term[phrase]).where(term[phrase] >= 0))
+
         room = start + size < ends[start]
         start, phrase = start[room], phrase[room]
         steps, phrase = np.unique(phrase * len(vocabulary) + ids[start + size], return_inverse=True)
-        letters = list(map("".join, phrases))
-        before, last = (part.tolist() for part in np.divmod(steps, len(vocabulary)))
-        longer = map(
-            str.__add__, map(letters.__getitem__, before), map(vocabulary.__getitem__, last)
-        )
-        alive = _among(list(longer), lexicon.beginnings)
-        phrases = [(*phrases[before[i]], vocabulary[last[i]]) for i in alive.nonzero()[0].tolist()]
-        start, phrase = start[alive[phrase]], (alive.cumsum() - 1)[phrase[alive[phrase]]]
-        size += 1
+        before, last = np.divmod(steps, len(vocabulary))
+        words = np.column_stack([words[before], vocabulary[last]])
+        letters = letters[before] + vocabulary[last]
     every = joined(found)
     every = every.where(np.lexsort((-every.size, every.start)))
     reach = np.maximum.accumulate(every.start + every.size)
@@ -116,9 +116,9 @@ def _among(words: Sequence[str], wanted: Container[str]) -> Mask:
 
 
 def _term_of(words: Words, lexicon: Lexicon) -> int:
-    """The term that has these words or, failing that, the same in another spacing; else -1."""
-    found = -1
-    for at in lexicon.by_letters.get("".join(words), ()):
+    """The term that has these words or, failing that, the same in another spacing."""
+    found = NOWHERE
+    for at in lexicon.by_letters["".join(words)]:
         own = lexicon.terms[at].words
         if own == words:
             return at

@@ -32,23 +32,35 @@ def written_instead(comparisons: Iterable[Comparison]) -> Instead:
 
 def _in_place_of(comparison: Comparison, start: int, size: int) -> Ints:
     """The words between the speaker's nearest right ones or, if those are many, the aligned."""
-    reference, hypothesis = comparison.reference, comparison.hypothesis
-    pairs, order = comparison.once(same_words), reference.stream_order
-    own = order[start : start + size]
-    stream, session = reference.word_speaker[own[0]], reference.word_session[own[0]]
-    first, end = reference.stream_bounds[stream : stream + 2]
-    before = pairs.of_ref[order[max(first, start - MORE_WORDS - 1) : start]]
-    after = pairs.of_ref[order[start + size : min(end, start + size + MORE_WORDS + 1)]]
-    edges = hypothesis.session_words[session : session + 2]
-    opening = [edges[0] - 1] * int(start - first <= MORE_WORDS) + [*before[before != NOWHERE]]
-    closing = [*after[after != NOWHERE]] + [edges[1]] * int(end - start - size <= MORE_WORDS)
-    if opening and closing and opening[-1] < closing[0]:
-        between = np.arange(opening[-1] + 1, closing[0])
-        between = between[np.isin(pairs.of_hyp[between], [NOWHERE, *own])]
+    reference, pairs = comparison.reference, comparison.once(same_words)
+    own = reference.stream_order[start : start + size]
+
+    def unclaimed(written: Ints) -> Ints:
+        return written[np.isin(pairs.of_hyp[written], [NOWHERE, *own])]
+
+    before, after = _nearest(comparison, start, -1), _nearest(comparison, start + size - 1, 1)
+    if before and after and before[1] < after[1]:
+        between = unclaimed(np.arange(before[1] + 1, after[1]))
+        if len(between) == before[0] + size + after[0]:  # Its wrong neighbours have a word each.
+            return between[before[0] :][:size]
         if len(between) <= size + MORE_WORDS:
             return between
     partners = comparison.once(aligned).of_ref[own]
-    partners = partners[partners != NOWHERE]
-    # A word that stands for another of the reference is beside this one only by chance.
-    free: Ints = partners[np.isin(pairs.of_hyp[partners], [NOWHERE, *own])]
-    return free
+    return unclaimed(partners[partners != NOWHERE])
+
+
+def _nearest(comparison: Comparison, place: int, step: int) -> tuple[int, int] | None:
+    """How many wrong words part a place from its speaker's next right one, and where that is in
+    the hypothesis. The session's edge stands in for it at the end of a stream."""
+    reference = comparison.reference
+    word = reference.stream_order[place]
+    first, end = reference.stream_bounds[reference.word_speaker[word] :][:2]
+    opening, closing = comparison.hypothesis.session_words[reference.word_session[word] :][:2]
+    for wrong in range(MORE_WORDS + 1):
+        if not first <= (place := place + step) < end:
+            return wrong, closing if step > 0 else opening - 1
+        if (
+            partner := comparison.once(same_words).of_ref[reference.stream_order[place]]
+        ) != NOWHERE:
+            return wrong, partner
+    return None
