@@ -55,6 +55,10 @@ def test_commas_inside_names_and_numbers_stay(tmp_path):
     assert [term for term, _ in found] == ["10,000 steps", "2,4-D", "word"]
 
 
+def test_word_is_a_header_only_in_a_table(tmp_path):
+    assert [len(read(tmp_path, name, "Word\nExcel")) for name in ("a.csv", "a.txt")] == [1, 2]
+
+
 @pytest.mark.parametrize("header", [[], [("Our list",), (), ("term", "category")]])
 def test_a_workbook(tmp_path, header):
     book = openpyxl.Workbook()
@@ -76,7 +80,7 @@ def test_a_workbook(tmp_path, header):
         ("aspirin, codeine, statin", "terms.txt:1: this row has over two cells"),
         ("aspirin, drugs\ncodeine, drugs\n", "terms.txt:1: each line may be one phrase"),
         ("aspirin,2\ncodeine,3\n", "terms.txt:1: the second column does not look like"),
-        ("drug,maker,category\na,b,c\n", "terms.txt:1: has several columns"),
+        ("drug,maker,category\na,b,c\n", "terms.txt:1: does not show which column"),
         ("a\n" + "word " * 50, "terms.txt:2: a term or category is over the limit"),
         ("caf\xe9\n".encode("cp1252"), "terms.txt:1: is not UTF-8"),
         (b"%PDF-1.4", "terms.txt: is not text"),

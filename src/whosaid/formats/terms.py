@@ -146,8 +146,11 @@ def _header(rows: Rows) -> tuple[int, int | None, int | None] | None:
         term = next(iter(surely or [column for column in others if names[column] in _TERMS]), None)
         if category is not None and term is not None:
             return at, term, category
-        if category is not None and others and names[category] in _SURELY_CATEGORIES:
-            return at, None if others[1:] else others[0], category
+        if category is not None and names[category] in _SURELY_CATEGORIES:
+            if others:
+                return at, None if others[1:] else others[0], category
+            if at == 0 and names[category] == "category":
+                return at, None, category
         # Further down a plain list, "word" is a term like any other.
         if surely and (at == 0 or (at < 4 and others[1:] and not any(rows[at - 1][1][1:]))):
             return at, term, None
@@ -156,12 +159,14 @@ def _header(rows: Rows) -> tuple[int, int | None, int | None] | None:
 
 def _of_rows(document: Document, rows: Rows) -> list[Entry]:
     header = _header(rows)
-    if header is None:
+    # A plain list may begin with the name of a program.
+    is_plain = not (document.binary or delimited.is_named_as_table(document))
+    if header is None or (is_plain and rows[0][1] in (["word"], ["Word"], ["WORD"])):
         return list(_without_header(document, rows))
     at, term, category = header
     line, names = rows[at]
     if term is None:
-        raise document.error("has several columns beside the category; name one of them term", line)
+        raise document.error("does not show which column has the terms; name it term", line)
     entries: list[Entry] = []
     last = max(column for column, name in enumerate(names) if name)
     for line, cells in rows[at + 1 :]:

@@ -1,6 +1,7 @@
 """The user's terms: as they were listed, and as one set of rules normalizes them."""
 
 import hashlib
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -33,8 +34,9 @@ class TermList:
         [('a c', 'terms'), ('b', 'Drugs')]
         """
         pairs = {(" ".join(term.split()), " ".join(kind.split())) for term, kind in entries}
-        names = {name.casefold(): name for name in sorted({k for _, k in pairs}, reverse=True)}
-        lines = {f"{term}\t{names[kind.casefold()] or NO_CATEGORY}" for term, kind in pairs}
+        kinds = sorted({kind for _, kind in pairs}, key=lambda kind: (len(kind), kind))
+        names = {_folded(kind): kind for kind in reversed(kinds)}
+        lines = {f"{term}\t{names[_folded(kind)] or NO_CATEGORY}" for term, kind in pairs}
         return cls("\n".join(sorted(lines)), file)
 
     @property
@@ -45,6 +47,10 @@ class TermList:
     @property
     def signed(self) -> str:
         return hashlib.sha256(self.text.encode()).hexdigest()[:8]
+
+
+def _folded(category: str) -> str:
+    return unicodedata.normalize("NFKC", category).casefold().rstrip(".")
 
 
 class Term(NamedTuple):
