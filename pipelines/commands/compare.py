@@ -4,7 +4,11 @@ import argparse
 from dataclasses import asdict
 
 from whosaid.model.problems import InputError, Problem, UsageError
+from whosaid.pipelines.output_options import add_output_arguments
+from whosaid.report import records
 from whosaid.report.comparison import tables
+from whosaid.report.spreadsheet import as_csv
+from whosaid.report.table import as_markdown
 from whosaid.report.terminal import print_json, print_problems, print_tables
 from whosaid.results.comparison import compare
 from whosaid.results.history import History
@@ -26,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--common-sessions", action="store_true", help="rank on the sessions that every system has")
     add("--by-session", action="store_true", help="resample sessions even where there are groups")
     add("--seed", metavar="N", type=int, default=0, help="for the permutations (default: 0)")
-    add("--json", action="store_true", help="print the rankings as JSON")
+    add_output_arguments(parser, "json", "csv", "markdown")
 
 
 def main(args: argparse.Namespace) -> int:
@@ -44,6 +48,10 @@ def main(args: argparse.Namespace) -> int:
     )
     if args.json:
         print_json(asdict(comparison))
+    elif args.csv:
+        print(as_csv(records.of_comparison(comparison)), end="")
+    elif args.markdown:
+        print(as_markdown(tables(comparison)))
     else:
         print_tables(tables(comparison))
     print_problems(Problem("error", cause, cause) for cause in comparison.refusals)

@@ -1,12 +1,14 @@
 """Score one or more systems against a reference, and print the ranking."""
 
 import argparse
+from dataclasses import replace
 
 from whosaid.api.evaluate import Results, results_of, tabulated
 from whosaid.model.machine import cores
 from whosaid.pipelines.options import add_scoring_arguments, plan_from
-from whosaid.report.ranking import rankings
-from whosaid.report.terminal import print_json, print_problems, print_tables
+from whosaid.pipelines.output_options import add_output_arguments
+from whosaid.report import records
+from whosaid.report.terminal import print_json, print_problems
 from whosaid.results.run import Run
 from whosaid.scoring import flow, listing
 from whosaid.scoring.aggregating import add_up_sides
@@ -20,16 +22,22 @@ SMALL_BYTES = 6_000_000
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_scoring_arguments(parser)
-    parser.add_argument("--json", action="store_true", help="print the `corpora` rows as JSON")
+    parser.add_argument(
+        "--common-sessions", action="store_true", help="score the sessions that every system has"
+    )
+    add_output_arguments(parser, "json", "csv", "markdown")
 
 
 def main(args: argparse.Namespace) -> int:
-    results = _results(*plan_from(args))
+    corpus, settings = plan_from(args)
+    results = _results(replace(corpus, common_sessions=args.common_sessions), settings)
     print_problems(results.rows("problems"))
     if args.json:
-        print_json(results.rows("corpora"))
+        print_json(records.with_tests(results.rows("corpora"), results.tested))
+    elif args.csv:
+        print(results.as_csv(), end="")
     else:
-        print_tables(rankings(results))
+        print(results.as_markdown() if args.markdown else results)
     return int(results.failed)
 
 

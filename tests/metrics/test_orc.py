@@ -209,7 +209,7 @@ def test_a_figure_without_proof_says_so(cli, tmp_path, monkeypatch):
     )
     compared = cli("compare", night.url).out
     assert "not proved, so the exact rate may be lower: a" in compared
-    assert "pooled (the challenge takes their mean)" in compared
+    assert "the mean over 1 session" in compared
 
 
 def test_means_check_and_sweep_mark_a_figure_without_proof(cli, tmp_path, monkeypatch):

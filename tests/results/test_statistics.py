@@ -3,7 +3,16 @@ from itertools import product
 import numpy as np
 import pytest
 
-from whosaid.results.statistics import LEVEL, Sample, against_first, gaps, holm, interval, rate
+from whosaid.results.statistics import (
+    LEVEL,
+    Sample,
+    against_first,
+    gaps,
+    holm,
+    interval,
+    rate,
+    student,
+)
 
 SPREAD = 0.6
 """Of the log of the sessions' rates; their sizes are as uneven."""
@@ -123,3 +132,21 @@ def test_picking_the_best_of_many_equal_systems_makes_none_of_them_worse():
         systems = sorted(draw(rng, 30, [1] * 20), key=rate)
         alarms.append(min(against_first(systems, seed)) <= LEVEL)
     assert 0.01 <= np.mean(alarms) <= 0.07
+
+
+def test_students_t_is_scipys():
+    from scipy.special import stdtrit
+
+    freedoms = np.geomspace(2, 1e6, 50)
+    assert list(map(student, freedoms)) == pytest.approx(stdtrit(freedoms, 1 - LEVEL / 2), 1e-7)
+
+
+@pytest.mark.parametrize("units", [2, 13, 14, 128])
+def test_p_is_that_of_scipys_permutation_test(units):
+    from scipy.stats import permutation_test
+
+    a, b = draw(np.random.default_rng(units), units, (1, 1.05))
+    expected = permutation_test(
+        [a[0].errors - b[0].errors], np.sum, permutation_type="samples", n_resamples=9_999, rng=5
+    )
+    assert next(gaps([(a, b)], seed=5)).p == pytest.approx(expected.pvalue)

@@ -2,13 +2,21 @@
 
 import warnings
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
 from typing import Unpack
 
 from whosaid.api.options import OPTIONS, Options, plan, with_keywords
 from whosaid.model.problems import InputError, Problem
+from whosaid.report import records
 from whosaid.report.ranking import rankings
+from whosaid.report.spreadsheet import as_csv
+from whosaid.report.table import as_markdown
 from whosaid.report.terminal import summarize
 from whosaid.results import tables
+from whosaid.results.comparison import Comparison, Ranking, compare_entries
+from whosaid.results.entries import in_memory
+from whosaid.results.history import rate_name
 from whosaid.results.run import Run
 from whosaid.results.schema import Row
 from whosaid.scoring import flow, tabulating
@@ -24,25 +32,55 @@ class Results(tables.Results):
     """
 
     def __repr__(self) -> str:
-        return "\n\n".join(table.as_text() for table in rankings(self))
+        return "\n\n".join(table.as_text() for table in rankings(self, self.tested))
 
     def _repr_html_(self) -> str:
-        return "\n".join(table.as_html() for table in rankings(self))
+        return "\n".join(table.as_html() for table in rankings(self, self.tested))
+
+    def as_markdown(self) -> str:
+        return as_markdown(rankings(self, self.tested))
+
+    def as_csv(self) -> str:
+        """A row for each corpus and system, best first."""
+        return as_csv(records.of_scores(self, self.tested))
+
+    def compare(
+        self, *, metric: str | None = None, by_session: bool = False, seed: int = 0
+    ) -> Comparison:
+        """What `whosaid.compare` would give if these results were stored."""
+        runs = self.rows("runs")
+        ids, protocol = [run["run_id"] for run in runs], runs[0]["protocol"]
+        metric = metric and rate_name(metric)
+        return compare_entries(in_memory(self), ids, protocol, metric, by_session, False, seed)
+
+    @cached_property
+    def tested(self) -> list[Ranking]:
+        """The rankings of `compare`, if there are several systems to compare."""
+        systems = {row["system"] for row in self.each_row("corpora") if row["status"] == "ok"}
+        return self.compare().rankings if len(systems) > 1 else []
 
 
 @with_keywords(OPTIONS)
-def evaluate(reference: object, hypotheses: object, **options: Unpack[Options]) -> Results:
+def evaluate(
+    reference: object,
+    hypotheses: object,
+    *,
+    common_sessions: bool = False,
+    **options: Unpack[Options],
+) -> Results:
     """Score systems against a reference.
 
     `hypotheses` maps each system's name to its transcript; it may also be one path or a list of
     paths. The keywords are the settings and input options. A reference that cannot be read
     raises `WhosaidError`; a system that cannot has the status "failed", and a warning says why.
+    With `common_sessions`, a session that any system lacks is left out for all of them.
 
     >>> results = evaluate({"A": "did it ship"}, {"alpha": {"1": "did it"}}, normalizer="none")
     >>> results.corpora.select(["system", "cp_errors", "ref_words"]).to_pylist()
     [{'system': 'alpha', 'cp_errors': 1, 'ref_words': 3}]
     """
     corpus, settings = plan(reference, hypotheses, options)
+    corpus = replace(corpus, common_sessions=common_sessions)
     results = results_of(flow.paired(flow.gathered(corpus, settings), settings), settings)
     warn(results.rows("problems"))
     return results

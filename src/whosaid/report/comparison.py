@@ -1,16 +1,24 @@
-"""What `whosaid compare` prints."""
+"""Intervals and verdicts: in full for `compare`, and in short for `score`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from whosaid.metrics import METRICS
 from whosaid.model.problems import some
-from whosaid.report.figures import change, count, figure, mean_title, p_value, title
-from whosaid.report.ranking import unproved_notes
-from whosaid.report.table import Table
-from whosaid.results.comparison import MOST_FOR_PAIRS, Comparison, Pair, Ranking
+from whosaid.report.figures import change, count, figure, mean_title, p_value, title, unproved_notes
+from whosaid.report.table import WIDTH, Table
+from whosaid.results.comparison import MOST_FOR_PAIRS, Comparison, Pair, Ranking, Standing
 from whosaid.results.statistics import LEVEL, UNITS_FOR_INTERVAL, units_needed
 
 VERDICTS = {"unclear": "no clear difference", "too few": "no verdict"}
+
+MOST_PAIRS_SHOWN = 6
+"""With more, `score` has a row only for the best system's pairs."""
+
+HOPELESS = 100
+"""A gap that needs over this many times the sessions is too near 0 for its size to be known."""
+
+ADVICE = "more sessions: about how many would find a gap of this size four times in five"
 
 
 def tables(comparison: Comparison) -> Iterator[Table]:
@@ -30,6 +38,59 @@ def tables(comparison: Comparison) -> Iterator[Table]:
         yield Table(f"{runs}; seed {comparison.seed}", [], [], notes)
 
 
+def gap_summary(rankings: Sequence[Ranking]) -> Iterator[Table]:
+    """A short table for each ranking that has verdicts."""
+    for ranking in rankings:
+        if not ranking.pairs or too_few(ranking):
+            continue
+        where = ranking.corpus or "Overall"
+        grouped = "" if ranking.resampled == "session" else f"{units(ranking)}, "
+        name = f"{where}: is the gap in {title(ranking.metric)} real? ({grouped}paired test)"
+        if ranking.like_best is not None:
+            yield Table(name, [], [], _like_best(ranking), keys=1)
+            continue
+        table = _few_pairs(ranking, {one.name: one.name for one in ranking.systems})
+        ranks = {one.name: f"#{one.rank}" for one in ranking.systems}
+        if table.width > WIDTH and len({*ranks.values()}) == len(ranks):
+            table = _few_pairs(ranking, ranks)
+        yield table._replace(title=name, keys=2)
+
+
+def _few_pairs(ranking: Ranking, labels: Mapping[str, str]) -> Table:
+    """Every pair's verdict: as a row or, among many, in a note."""
+    pairs = [replace(pair, a=labels[pair.a], b=labels[pair.b]) for pair in ranking.pairs]
+    shown = len(pairs) if len(pairs) <= MOST_PAIRS_SHOWN else len(ranking.systems) - 1
+    table, close = _pairs(ranking, pairs[:shown], plain_p=False), dict[str, list[str]]()
+    for pair in pairs[shown:]:
+        if pair.verdict == "unclear":
+            close.setdefault(pair.a, []).append(pair.b)
+    listed = "; ".join(f"{a} against {', '.join(others)}" for a, others in close.items())
+    notes = [f"other pairs with no clear difference: {listed}"] if close else []
+    if real := sum(pair.verdict == "better" for pair in pairs[shown:]):
+        notes.append(f"in {count(real, 'other pair')}, the one ranked higher is better")
+    return table._replace(notes=[*notes, *table.notes])
+
+
+def lacks(rankings: Sequence[Ranking]) -> list[str]:
+    """Why there is no verdict."""
+    return list(dict.fromkeys(filter(None, map(too_few, rankings))))
+
+
+def interval(metric: str, one: Standing) -> str:
+    return "-" if one.low is None else f"{figure(metric, one.low)} to {figure(metric, one.high)}"
+
+
+def more_sessions(ranking: Ranking, pair: Pair) -> str:
+    """How many would settle an unclear gap, to two figures; nothing for any other pair."""
+    if pair.more_sessions is None or pair.more_units is None:
+        return ""
+    if pair.more_sessions > HOPELESS * ranking.sessions:
+        return f"over {HOPELESS * ranking.sessions:,}"
+    sessions, groups = (round(n, 2 - len(str(n))) for n in (pair.more_sessions, pair.more_units))
+    new = f" in {count(groups, 'new group')}" if ranking.resampled == "group" else ""
+    return f"{sessions:,}{new}"
+
+
 def heading(ranking: Ranking) -> str:
     return ranking.corpus or mean_title(ranking.corpora, ranking.partial, ranking.differing)
 
@@ -46,8 +107,8 @@ def units(ranking: Ranking) -> str:
 
 def extent(ranking: Ranking) -> str:
     sessions = count(ranking.sessions, "session")
-    if ranking.unofficial:
-        sessions += ", pooled (the challenge takes their mean)"
+    if ranking.session_mean:
+        sessions = f"the mean over {sessions}"
     if ranking.resampled == "session":
         return f"{sessions}, resampled by session"
     where = " where there are groups" if ranking.resampled == "mixed" else ""
@@ -79,6 +140,8 @@ def _like_best(ranking: Ranking) -> list[str]:
     worse = len(ranking.systems) - len(close) - 1
     found = [f"cannot be told from {best}: {', '.join(close) or 'none'}"]
     found += [f"worse than {best}: the other {count(worse, 'system')}"] * bool(worse)
+    if needs := [f"{p.b} {n}" for p in ranking.pairs if (n := more_sessions(ranking, p))]:
+        found.append(f"{ADVICE}: {'; '.join(needs)}")
     advice = f"name up to {MOST_FOR_PAIRS} systems to test every pair of them"
     return [*([lacking] if (lacking := too_few(ranking)) else found), advice]
 
@@ -90,7 +153,7 @@ def _standings(ranking: Ranking) -> Table:
             str(one.rank),
             one.name,
             figure(metric, one.rate),
-            "-" if one.low is None else f"{figure(metric, one.low)} to {figure(metric, one.high)}",
+            interval(metric, one),
             f"{count(one.missing_sessions, 'session')} missing" if one.missing_sessions else "",
         ]
         for one in ranking.systems
@@ -106,7 +169,12 @@ def _standings(ranking: Ranking) -> Table:
 
 
 def pair_table(ranking: Ranking) -> Table:
+    return _pairs(ranking, ranking.pairs, plain_p=True)
+
+
+def _pairs(ranking: Ranking, pairs: Sequence[Pair], plain_p: bool) -> Table:
     metric = ranking.metric
+    advised = any(pair.more_sessions for pair in pairs)
 
     def row(pair: Pair) -> list[str]:
         low, high = change(metric, pair.low), change(metric, pair.high)
@@ -115,9 +183,10 @@ def pair_table(ranking: Ranking) -> Table:
             pair.b,
             change(metric, pair.difference),
             "-" if pair.low is None else f"{low} to {high}",
-            p_value(pair.p),
+            *[p_value(pair.p)] * plain_p,
             p_value(pair.p_corrected),
             VERDICTS.get(pair.verdict, f"a is {pair.verdict}"),
+            *[more_sessions(ranking, pair)] * advised,
             *(change(metric, gap) for gap in pair.by_unit.values()),
         ]
 
@@ -126,13 +195,14 @@ def pair_table(ranking: Ranking) -> Table:
         notes.append("the last columns give each one's own difference")
         if ranking.units >= units_needed(1):
             notes.append("name just two systems to test them alone")
-    elif any(pair.p <= LEVEL < pair.p_corrected for pair in ranking.pairs):
-        notes.append("the verdicts allow for the number of pairs; the intervals and p do not")
-    header = ["a", "b", "a - b", "95% interval", "p", "corrected p", "verdict"]
+    elif any(pair.p <= LEVEL < pair.p_corrected for pair in pairs):
+        uncorrected = "the intervals and p" if plain_p else "the intervals"
+        notes.append(f"the verdicts allow for the number of pairs; {uncorrected} do not")
+    header = ["a", "b", "a - b", "95% interval", *["p"] * plain_p, "corrected p", "verdict"]
     scale = "points" if metric in METRICS else "speakers"
     return Table(
         f"Differences in {scale}: {ranking.test}",
-        [*header, *ranking.pairs[0].by_unit],
-        [row(pair) for pair in ranking.pairs],
-        notes,
+        [*header, *["more sessions"] * advised, *pairs[0].by_unit],
+        [row(pair) for pair in pairs],
+        notes + [ADVICE] * advised,
     )

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from whosaid.metrics import METRICS
+from whosaid.model.problems import some
+from whosaid.report.escapes import printable
 from whosaid.report.table import percent
 
 
@@ -63,3 +65,8 @@ def mean_title(corpora: Sequence[str], partial: bool, differing: Sequence[str]) 
     return f"Mean of the corpus rates of {', '.join(corpora)}" + f" ({'; '.join(doubts)})" * any(
         doubts
     )
+
+
+def unproved_notes(systems: Sequence[str]) -> list[str]:
+    note = f"not proved, so the exact rate may be lower: {printable(some(systems))}"
+    return [note] if systems else []

@@ -1,6 +1,7 @@
 """What `score` and `run` print: the rankings with their cautions, then a little detail."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, groupby
@@ -9,9 +10,11 @@ from operator import itemgetter
 from whosaid.metrics import METRICS
 from whosaid.model.problems import some
 from whosaid.report.breakdown import roster_summary
+from whosaid.report.comparison import gap_summary, interval, lacks
 from whosaid.report.escapes import printable
-from whosaid.report.figures import count, figure, mean_title
+from whosaid.report.figures import count, figure, mean_title, unproved_notes
 from whosaid.report.table import WIDTH, Table, percent
+from whosaid.results.comparison import Ranking
 from whosaid.results.pooling import official, unproved
 from whosaid.results.schema import Row
 from whosaid.results.tables import Results
@@ -40,11 +43,17 @@ _BEST_LABELS = {"ditcpwer": "tcpwer", "dicpwer": "cpwer"}
 _SHORT_TITLES = {"substituted": "sub", "deleted": "del", "inserted": "ins"}
 
 
-def rankings(results: Results) -> list[Table]:
-    """The answer, then the detail: the mean across corpora, each corpus, and what lies behind."""
-    tables, signatures = list(_means(results)), {}
+def rankings(results: Results, tested: Sequence[Ranking] = ()) -> list[Table]:
+    """The answer, then the detail: the mean across corpora, each corpus, and what lies behind.
+
+    `tested` adds the intervals and the verdicts.
+    """
+    overall = [one for one in tested if one.corpus is None]
+    tables, signatures = [*_means(results, overall), *gap_summary(overall)], {}
     for rows, doubts in by_corpus(results):
-        tables += _ranking(rows, doubts)
+        own = [one for one in tested if one.corpus == rows[0]["corpus"]]
+        first, *parts = _ranking(rows, doubts, own)
+        tables += [first, *gap_summary(own), *parts]
         signatures[len(tables) - 1] = f"signature: {rows[0]['signature']}"
     tables += _details(results)
     if len({*signatures.values()}) == 1:
@@ -71,7 +80,8 @@ def by_corpus(results: Results) -> Iterator[tuple[list[Row], dict[str, list[str]
     corpora: dict[str, list[Row]] = {}
     for row in results.rows("corpora"):
         corpora.setdefault(row["corpus"], []).append(row)
-    problems = [row for row in results.each_row("problems") if row["kind"] in _CAUTIONS]
+    kinds = {*_CAUTIONS, "left_out"}
+    problems = [row for row in results.each_row("problems") if row["kind"] in kinds]
     for corpus, rows in corpora.items():
         own = [row for row in problems if row["corpus"] == corpus]
         yield rows, {row["system"]: cautions(row, own) for row in rows}
@@ -100,20 +110,17 @@ def cautions(row: Row, problems: Sequence[Row] = ()) -> list[str]:
         everything = unlabelled == row["hyp_words"]
         some = f"{count(unlabelled, 'word')} with no speaker label"
         found.append("no speaker labels" if everything else some)
-    kinds = {problem["kind"] for problem in problems if problem["system"] == row["system"]}
+    kinds = Counter(problem["kind"] for problem in problems if problem["system"] == row["system"])
+    if lacking := kinds["left_out"]:
+        found.append(f"lacks {count(lacking, 'session')}, left out for all")
     if "no speaker labels" in found:
-        kinds.discard("undiarized")
+        del kinds["undiarized"]
     found += [text for kind, text in _CAUTIONS.items() if kind in kinds]
     found += [
         f"{METRICS[name].title} not proved: at least {math.floor(least * 10_000) / 100:.2f}%"
         for name, least in unproved(row).items()
     ]
     return [*found, *_mismatch(row)]
-
-
-def unproved_notes(systems: Sequence[str]) -> list[str]:
-    note = f"not proved, so the exact rate may be lower: {printable(some(systems))}"
-    return [note] if systems else []
 
 
 def with_best_labels(row: Row) -> list[str]:
@@ -166,16 +173,19 @@ def _headlines(scored: Sequence[Row]) -> list[str]:
     return sorted({row["headline"] for row in scored}, key=list(METRICS).index)
 
 
-def _ranking(rows: Sequence[Row], doubts: Mapping[str, list[str]]) -> list[Table]:
+def _ranking(
+    rows: Sequence[Row], doubts: Mapping[str, list[str]], tested: Sequence[Ranking]
+) -> list[Table]:
     """One table if all fits. Otherwise the metrics' parts move to a second, then the cautions."""
     scored = [row for row in rows if row["status"] == "ok"]
     order = list(ranked(rows))
     ranks = {row["system"]: str(rank or "-") for rank, row in order}
     keys: Cells = {"#": lambda row: ranks[row["system"]], "system": itemgetter("system")}
-    figures, parts = _figures(scored)
+    figures, parts = _figures(scored, tested)
     beside: Cells = {"cautions": lambda row: "; ".join(doubts[row["system"]])}
     beside = beside if any(doubts.values()) else {}
     title, notes, facts = _title(rows[0]["corpus"], scored), _notes(scored), _facts(rows)
+    notes += lacks(tested)
 
     def table(columns: Cells, notes: Sequence[str] = ()) -> Table:
         lines = [[cell(row) for cell in (keys | columns).values()] for _, row in order]
@@ -187,9 +197,9 @@ def _ranking(rows: Sequence[Row], doubts: Mapping[str, list[str]]) -> list[Table
     rates = {name: cell for name, cell in figures.items() if name not in parts}
     first = table(rates | facts | beside, notes)
     if first.width > WIDTH and beside:
-        marks: Cells = {"": lambda row: "!" if doubts[row["system"]] else ""}
-        notes = [*_caution_notes(doubts), *notes]
-        first = table(marks | rates | facts, notes)._replace(keys=len(keys) + 1)
+        marks, explained = _caution_notes(doubts)
+        first = table(marks | rates | facts, [*explained, *notes])
+        first = first._replace(keys=len(keys | marks))
     if not parts:
         return [first]
     of = " and ".join(f"{metric}'s" for metric in dict.fromkeys(parts.values()))
@@ -197,7 +207,7 @@ def _ranking(rows: Sequence[Row], doubts: Mapping[str, list[str]]) -> list[Table
     return [first, second._replace(title=f"{rows[0]['corpus']}: {of} errors by kind")]
 
 
-def _figures(scored: Sequence[Row]) -> tuple[Cells, dict[str, str]]:
+def _figures(scored: Sequence[Row], tested: Sequence[Ranking]) -> tuple[Cells, dict[str, str]]:
     """The columns of figures, the headline's first, and for each part the metric that it is of."""
     shown = [name for name in METRICS if any(row.get(name) is not None for row in scored)]
     names = list(dict.fromkeys(_headlines(scored) + shown))
@@ -211,17 +221,36 @@ def _figures(scored: Sequence[Row]) -> tuple[Cells, dict[str, str]]:
         own = {k: cell for k, cell in figure_columns(name, scored).items() if k not in columns}
         parts |= dict.fromkeys(list(own)[1:], METRICS[name].title)
         columns |= own
+    if names and (intervals := _intervals(names[0], tested)):
+        headline, *others = columns.items()
+        bounds: Cells = {"95% interval": lambda row: intervals.get(row["system"], "-")}
+        columns = dict([headline, *bounds.items(), *others])
     if any(row[_SPEAKERS] is not None for row in scored):
         columns["speaker count error"] = lambda row: figure(_SPEAKERS, row[_SPEAKERS])
     return columns, parts
 
 
-def _caution_notes(doubts: Mapping[str, list[str]]) -> list[str]:
+def _intervals(metric: str, tested: Sequence[Ranking]) -> dict[str, str]:
+    return {
+        one.name: interval(ranking.metric, one)
+        for ranking in tested
+        if ranking.metric == metric
+        for one in ranking.systems
+        if one.low is not None
+    }
+
+
+def _caution_notes(doubts: Mapping[str, list[str]]) -> tuple[Cells, list[str]]:
+    """The cautions as notes, and a column that marks the systems which they single out."""
     systems: dict[str, list[str]] = {}
     for system, own in doubts.items():
-        if own:
-            systems.setdefault("; ".join(own), []).append(system)
-    return [f"! {', '.join(names)}: {caution}" for caution, names in systems.items()]
+        for caution in own:
+            systems.setdefault(caution, []).append(system)
+    shared = [caution for caution, names in systems.items() if len(names) == len(doubts)]
+    notes = [f"! {', '.join(names)}: {c}" for c, names in systems.items() if c not in shared]
+    marks: Cells = {"": lambda row: "!" * (len(doubts[row["system"]]) > len(shared))}
+    whom = "caution" + ", for every system" * (len(doubts) > 1)
+    return marks if notes else {}, [*notes, *(f"{whom}: {caution}" for caution in shared)]
 
 
 def _size(scored: Sequence[Row]) -> tuple[int, str] | None:
@@ -276,7 +305,7 @@ def figure_columns(name: str, rows: Sequence[Row]) -> Cells:
     return {title: share(part) for title, part in parts.items()}
 
 
-def _means(results: Results) -> Iterator[Table]:
+def _means(results: Results, tested: Sequence[Ranking]) -> Iterator[Table]:
     for metric, group in groupby(results.means, lambda mean: mean.metric):
         means = list(group)
         if len(means[0].corpora) < 2:
@@ -291,4 +320,9 @@ def _means(results: Results) -> Iterator[Table]:
         others = [name for name in corpora if name not in means[0].corpora]
         notes = [f"left out, as ranked by another metric: {', '.join(others)}"] if others else []
         notes += unproved_notes([mean.system for mean in means if not mean.proved])
-        yield Table(title, ["#", "system", METRICS[metric].title], lines, notes, 2)
+        header = ["#", "system", METRICS[metric].title]
+        own = [ranking for ranking in tested if ranking.metric == metric]
+        if intervals := _intervals(metric, own):
+            header.append("95% interval")
+            lines = [[*line, intervals.get(line[1], "-")] for line in lines]
+        yield Table(title, header, lines, notes + lacks(own), 2)

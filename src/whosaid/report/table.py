@@ -5,7 +5,7 @@ It pads its own columns: importing rich's tables or tabulate would add 50 ms to 
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -103,10 +103,7 @@ class Table(NamedTuple):
         | `*a*` | 5.00% |
         """
         rule = ["--:" if numeric else ":--" for numeric in self.numeric()]
-        header, *rows = (
-            [_markdown_text(cell).replace("|", r"\|") for cell in row]
-            for row in (self.header, *self.rows)
-        )
+        header, *rows = (list(map(_markdown_cell, row)) for row in (self.header, *self.rows))
         grid = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)] if rows else []
         notes = ["- " + _LIST_MARK.sub(r"`\1`", _markdown_text(note)) for note in self.notes]
         blocks = [f"**{_markdown_text(self.title)}**", "\n".join(grid), "\n".join(notes)]
@@ -116,6 +113,15 @@ class Table(NamedTuple):
         """For each column, whether it holds figures, which line up on the right."""
         columns = range(len(self.header))
         return [all(_NUMBER.fullmatch(row[at]) for row in self.rows) for at in columns]
+
+
+def as_markdown(tables: Iterable[Table]) -> str:
+    return "\n\n".join(table.as_markdown() for table in tables)
+
+
+def _markdown_cell(cell: str) -> str:
+    # A p of <0.001 is no tag.
+    return cell if _NUMBER.fullmatch(cell) else _markdown_text(cell).replace("|", r"\|")
 
 
 def _markdown_text(text: str) -> str:

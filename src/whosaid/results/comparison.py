@@ -1,6 +1,7 @@
-"""Ranking stored scores, with intervals and a paired test of each gap."""
+"""Ranking scores, with intervals and a paired test of each gap."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
@@ -9,7 +10,7 @@ from whosaid.model.problems import InputError
 from whosaid.results import statistics
 from whosaid.results.entries import Entry, Field, choose, line_up
 from whosaid.results.history import History, rate_name
-from whosaid.results.pooling import means, official, unproved
+from whosaid.results.pooling import means, unproved
 
 MOST_FOR_PAIRS = 12
 """With more systems, each is tested against the best alone."""
@@ -44,6 +45,10 @@ class Pair:
     """What can be said of `a`."""
     by_unit: dict[str, float | None]
     """Each unit's own difference, where they are too few for a verdict."""
+    more_sessions: int | None = None
+    """If unclear: about how many more would find a gap of this size. None for a gap of 0."""
+    more_units: int | None = None
+    """The same in the units that are resampled. New sessions of old groups add little."""
 
 
 @dataclass(frozen=True)
@@ -67,8 +72,8 @@ class Ranking:
     """Of a mean across corpora, the settings that are not the same for all of them."""
     like_best: list[str] | None = None
     """Of many systems, the best and those that cannot be told from it. Otherwise None."""
-    unofficial: bool = False
-    """Whether the protocol takes the mean over sessions, where these rates pool them."""
+    session_mean: bool = False
+    """Whether a corpus's rate is the mean over its sessions, as its protocol asks."""
 
 
 @dataclass(frozen=True)
@@ -102,6 +107,22 @@ def compare(
     """Rank the latest run's systems on each corpus and overall, or those of the given runs."""
     metric = metric and rate_name(metric)
     chosen = choose(history, systems, runs, corpora, metric)
+    used = {entry.row["run_id"] for entries in chosen.values() for entry in entries}
+    ids = [id for id in history.runs if id in used]
+    protocol = history.table("runs", ids[-1])["protocol"][0].as_py() if len(chosen) > 1 else None
+    return compare_entries(chosen, ids, protocol, metric, by_session, common_sessions, seed)
+
+
+def compare_entries(
+    chosen: Mapping[str, Sequence[Entry]],
+    runs: list[str],
+    protocol: str | None,
+    metric: str | None,
+    by_session: bool,
+    common_sessions: bool,
+    seed: int,
+) -> Comparison:
+    """Rank each corpus's entries, and then all corpora together. `protocol` is the newest run's."""
     fields, unranked, refusals = [], [], []
     for corpus, entries in chosen.items():
         by_metric, apart = _by_metric(entries, metric)
@@ -112,14 +133,11 @@ def compare(
             except InputError as error:
                 refusals.append(str(error))
     rankings = [_rank([field], list(field.entries), seed) for field in fields]
-    used = {entry.row["run_id"] for entries in chosen.values() for entry in entries}
-    ids = [id for id in history.runs if id in used]
     if len({field.corpus for field in fields}) == len(chosen) > 1:
-        protocol = history.table("runs", ids[-1])["protocol"][0].as_py()
         overall = list(_overall(fields, protocol, seed))
         rankings += [one for one in overall if isinstance(one, Ranking)]
         unranked += [one for one in overall if isinstance(one, Unranked)]
-    return Comparison(ids, seed, rankings, unranked, refusals)
+    return Comparison(runs, seed, rankings, unranked, refusals)
 
 
 def _by_metric(
@@ -200,9 +218,7 @@ def _rank(fields: Sequence[Field], names: Sequence[str], seed: int) -> Ranking:
         systems=list(map(standing, order)),
         pairs=tested,
         like_best=[order[0], *(p.b for p in tested if p.verdict != "better")] if many else None,
-        unofficial=any(
-            official(f.metric, f.entries[names[0]].row.get("protocol")) != f.metric for f in fields
-        ),
+        session_mean=any(field.session_mean for field in fields),
     )
 
 
@@ -216,13 +232,22 @@ def _tested(
         corrections = [max(gap.p, p) for gap, p in zip(gaps, widest, strict=True)]
     else:
         corrections = statistics.holm([gap.p for gap in gaps])
-    few = sum(len(field.units) for field in fields) < statistics.units_needed(len(pairs))
-    for (a, b), gap, corrected in zip(pairs, gaps, corrections, strict=True):
+    units = sum(len(field.units) for field in fields)
+    few = units < statistics.units_needed(len(pairs))
+    effects = [] if few else [statistics.effect(a, b) for a, b in both]
+    for at, ((a, b), gap, corrected) in enumerate(zip(pairs, gaps, corrections, strict=True)):
         pair = Pair(a, b, *gap, corrected, "unclear", {})
         if few:
             pair = replace(pair, verdict="too few", by_unit=dict(_by_unit(fields, a, b)))
         elif corrected <= statistics.LEVEL:
             pair = replace(pair, verdict="better" if gap.difference < 0 else "worse")
+        elif effects[at]:
+            # Holm's method sets aside the clearer gaps, which would be found before this one.
+            rivals = sum(effect <= effects[at] for effect in effects)
+            rivals = math.comb(len(pairs) + 1, 2) if against_best else rivals
+            more = max(1, statistics.units_to_find(effects[at], rivals) - units)
+            sessions = math.ceil(more * sum(field.sessions for field in fields) / units)
+            pair = replace(pair, more_sessions=sessions, more_units=more)
         yield pair
 
 

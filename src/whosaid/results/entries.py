@@ -1,4 +1,4 @@
-"""Choosing the stored scores to compare, and laying their sessions side by side."""
+"""Choosing the scores to compare, and laying their sessions side by side."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,8 +8,10 @@ import numpy as np
 from whosaid.metrics import RATES
 from whosaid.model.problems import InputError, UsageError, unknown
 from whosaid.results.history import History, differences
-from whosaid.results.schema import Row
-from whosaid.results.statistics import Floats, Sample
+from whosaid.results.pooling import official
+from whosaid.results.schema import Columns, Row
+from whosaid.results.statistics import Sample
+from whosaid.results.tables import Results
 
 
 class Entry(NamedTuple):
@@ -18,7 +20,8 @@ class Entry(NamedTuple):
     name: str
     """The system, followed by @ and the run if several runs are compared."""
     row: Row
-    sessions: dict[str, Row]
+    sessions: Columns
+    """Its rows of `sessions`, in the order of their ids."""
 
 
 class Field(NamedTuple):
@@ -34,6 +37,8 @@ class Field(NamedTuple):
     """The sessions that some system lacks, if only common ones are ranked."""
     entries: dict[str, Entry]
     samples: dict[str, Sample]
+    session_mean: bool
+    """Whether the figure is the mean of the sessions' rates, as under some protocols."""
 
 
 def choose(
@@ -68,7 +73,24 @@ def choose(
     for row in rows:
         name = f"{row['system']}@{row['run_id']}" if len(sessions) > 1 else row["system"]
         own = sessions[row["run_id"]].get((row["corpus"], row["system"]), {})
-        entries.setdefault(row["corpus"], []).append(Entry(name, row, own))
+        listed = [own[id] for id in sorted(own)]
+        columns = {column: [one[column] for one in listed] for column in next(iter(listed), ())}
+        entries.setdefault(row["corpus"], []).append(Entry(name, row, columns))
+    return entries
+
+
+def in_memory(results: Results) -> dict[str, list[Entry]]:
+    """Each corpus's entries, of results that were just scored."""
+    counts = {count for rate in RATES.values() for count in rate}
+    sessions: dict[tuple[str, str], Columns] = {}
+    for block in results.blocks("sessions"):
+        own = sessions.setdefault((block.shared["corpus"], block.shared["system"]), {})
+        for column in block.columns.keys() & {"session", "group", "missing", *counts}:
+            own.setdefault(column, []).extend(block.columns[column])
+    entries: dict[str, list[Entry]] = {}
+    for row in results.each_row("corpora"):
+        own = sessions.get((row["corpus"], row["system"]), {})
+        entries.setdefault(row["corpus"], []).append(Entry(row["system"], row, own))
     return entries
 
 
@@ -79,23 +101,32 @@ def line_up(entries: Sequence[Entry], metric: str, by_session: bool, common: boo
         if found := differences(first.row, entry.row, metric):
             cause = f"{first.name} and {entry.name} differ in {' and '.join(found)}"
             raise InputError(f"{corpus} is not ranked: {cause}")
-        if not entry.sessions or entry.sessions.keys() != first.sessions.keys():
+        if not entry.sessions or entry.sessions["session"] != first.sessions["session"]:
             raise InputError(f"{corpus} is not ranked: sessions of {entry.name} are not stored")
 
-    missing = {id for entry in entries for id, row in entry.sessions.items() if row["missing"]}
-    # The newest run's groups hold, since a group pattern is no part of the signature.
-    kept = {id: row for id, row in entries[-1].sessions.items() if not (common and id in missing)}
-    grouped = not by_session and any(row["group"] for row in kept.values())
-    labels = [(grouped and row["group"]) or id for id, row in kept.items()]
+    ids = np.array(first.sessions["session"], object)
+    kept = np.ones(len(ids), bool)
+    if common:
+        kept &= ~np.any([entry.sessions["missing"] for entry in entries], axis=0)
+    # The newest run's groups and protocol hold, since they are no part of the signature.
+    newest = entries[-1]
+    groups = np.array(newest.sessions["group"], object)[kept].tolist()
+    grouped = not by_session and any(groups)
+    labels = [(grouped and group) or id for group, id in zip(groups, ids[kept], strict=True)]
     numbers = {label: number for number, label in enumerate(sorted(set(labels)))}
     places = np.array([numbers[label] for label in labels], int)
+    mean = official(metric, newest.row.get("protocol")) != metric
 
-    def sums(entry: Entry, count: str) -> Floats:
-        return np.bincount(places, [entry.sessions[id][count] or 0 for id in kept]).astype(float)
+    def sample(entry: Entry) -> Sample:
+        counts = np.array([entry.sessions[count] for count in RATES[metric]], float)
+        errors, totals = np.nan_to_num(counts[:, kept])
+        if mean:
+            errors, totals = errors / np.where(totals, totals, np.inf), totals > 0
+        return Sample(*(np.bincount(places, count).astype(float) for count in (errors, totals)))
 
-    samples = {e.name: Sample(*(sums(e, count) for count in RATES[metric])) for e in entries}
+    samples = {entry.name: sample(entry) for entry in entries}
     if not all(sample.totals.any() for sample in samples.values()):
         raise InputError(f"{corpus} is not ranked: its systems have no scored session in common")
-    left_out = sorted(missing) if common else []
     unit, named = "group" if grouped else "session", {entry.name: entry for entry in entries}
-    return Field(corpus, metric, unit, list(numbers), len(kept), left_out, named, samples)
+    left_out = ids[~kept].tolist()
+    return Field(corpus, metric, unit, list(numbers), len(labels), left_out, named, samples, mean)

@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property, lru_cache
-
-import pyarrow as pa
+from typing import TYPE_CHECKING
 
 from whosaid.metrics import RATES
 from whosaid.model.problems import InputError, UsageError, some, unknown
-from whosaid.results import store
 from whosaid.results.causes import SPLITS
 from whosaid.results.schema import Row
 from whosaid.settings import differing, signed_for
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
@@ -31,13 +32,15 @@ class History:
 
     @classmethod
     def read(cls, url: str) -> "History":
+        from whosaid.results import store  # Not at the top: `score` compares without pyarrow.
+
         corpora = store.read(url, "corpora")
         if not corpora.num_rows:
             cause = "holds no finished run; give the output folder of `whosaid run`"
             raise InputError(cause, url)
         runs: dict[str, dict[Key, Row]] = {id: {} for id, _ in store.finished(corpora)}
         # Asked for datetimes, pyarrow would spend half a second importing pandas.
-        times = corpora["run_at"].cast(pa.int64()).to_pylist()
+        times = corpora["run_at"].cast("int64").to_pylist()
         for row, at in zip(corpora.drop_columns("run_at").to_pylist(), times, strict=True):
             row["run_at"] = _EPOCH + timedelta(microseconds=at)
             runs[row["run_id"]][row["corpus"], row["system"]] = row
@@ -55,8 +58,10 @@ class History:
         """Any one of a run's rows, for the columns that all of them share."""
         return next(iter(self.runs[run_id].values()))
 
-    def table(self, table: str, run_id: str) -> pa.Table:
+    def table(self, table: str, run_id: str) -> "pa.Table":
         """One run's rows of a table, without `run_at`."""
+        from whosaid.results import store
+
         attempt = run_id, self.stamp(run_id)["attempt"]
         return store.read(self.url, table, [attempt]).drop_columns("run_at")
 
@@ -87,6 +92,8 @@ class History:
         return self._digests[key]
 
     def tags(self, run_ids: Sequence[str]) -> dict[str, dict[str, str]]:
+        from whosaid.results import store
+
         runs = store.read(self.url, "runs", [(id, self.stamp(id)["attempt"]) for id in run_ids])
         rows = runs.select(["run_id", "tags"]).to_pylist()
         return {row["run_id"]: json.loads(row["tags"] or "{}") for row in rows}

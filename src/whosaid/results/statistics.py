@@ -1,7 +1,12 @@
-"""Intervals and paired tests for pooled rates. A unit is a session, or a group of sessions."""
+"""Intervals and paired tests for pooled rates. A unit is a session, or a group of sessions.
+
+`score` calls these, and importing scipy's versions would more than double a small command's time.
+The tests hold them to scipy's results.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +14,9 @@ from numpy.typing import NDArray
 
 LEVEL = 0.05
 """The chance of calling any equal systems different, and of an interval missing the truth."""
+
+POWER = 0.8
+"""The chance that the advised number of units finds the gap."""
 
 UNITS_FOR_INTERVAL = 3
 
@@ -19,6 +27,9 @@ BUNDLES = 128
 """More units than this are swapped in bundles: as valid, nearly as sharp, and quick."""
 
 WIDEST_RESAMPLES = 2_000
+
+_DUST = 1e-12
+"""What rounding may leave of a sum that is 0. Ties must stay ties."""
 
 Floats = NDArray[np.float64]
 
@@ -31,7 +42,7 @@ class Sample(NamedTuple):
 
     @property
     def rate(self) -> float:
-        return math.fsum(self.errors) / math.fsum(self.totals)
+        return math.fsum(self.errors.tolist()) / math.fsum(self.totals.tolist())
 
 
 Samples = Sequence[Sample]
@@ -60,8 +71,6 @@ def interval(samples: Samples) -> tuple[float, float] | tuple[None, None]:
     >>> round(low, 3), round(high, 3)
     (0.176, 0.228)
     """
-    from scipy.special import stdtrit
-
     centre = rate(samples)
     # Without one error there is no spread to measure, and 0 to 0 would claim certainty.
     if not centre or any(np.count_nonzero(s.totals) < UNITS_FOR_INTERVAL for s in samples):
@@ -70,7 +79,7 @@ def interval(samples: Samples) -> tuple[float, float] | tuple[None, None]:
     if not variances.any():
         return centre, centre
     freedom = variances.sum() ** 2 / (variances**2 / freedoms).sum()  # Welch and Satterthwaite.
-    margin = stdtrit(freedom, 1 - LEVEL / 2) * math.sqrt(variances.sum()) / len(samples)
+    margin = student(freedom) * math.sqrt(variances.sum()) / len(samples)
     if margin > centre * math.log(WIDEST):
         return None, None
     return centre * math.exp(-margin / centre), centre * math.exp(margin / centre)
@@ -87,13 +96,57 @@ def gaps(
     >>> list(gaps([([a], [b])]))
     [Gap(difference=-0.1, low=None, high=None, p=0.125)]
     """
+    units = sum(len(sample.totals) for sample in pairs[0][0])
+    corrected_for = len(pairs) if for_holm else 1
+    exact = is_exact(units, corrected_for)
+    swaps = _all_swaps(units) if exact else _some_swaps(units, _resamples(corrected_for), seed)
     for start in range(0, len(pairs), 64):  # All pairs of many systems would fill the memory.
         some = pairs[start : start + 64]
         shares = np.hstack([_bundled(_shares(a, b)) for a, b in some])
-        p, swapped = _swap(shares, len(pairs) if for_holm else 1, seed)
+        swapped = shares.T @ swaps.T
         for at, (a, b) in enumerate(some):
             low, high = _not_rejected(swapped[2 * at], swapped[2 * at + 1])
-            yield Gap(rate(a) - rate(b), low, high, float(p[2 * at]))
+            yield Gap(rate(a) - rate(b), low, high, _p(swapped[2 * at], exact))
+
+
+def student(freedom: float) -> float:
+    """The value of Student's t that is passed, on either side, with the chance `LEVEL`.
+
+    >>> round(student(2), 4), round(student(1e6), 4)
+    (4.3027, 1.96)
+    """
+    # With t = sqrt(freedom) * tan(angle), the angle's density is a power of its cosine.
+    scale = math.exp(math.lgamma((freedom + 1) / 2) - math.lgamma(freedom / 2)) / math.sqrt(math.pi)
+    simpson = np.array([1, *[4, 2] * 127, 4, 1]) / (3 * 256)
+    angle = 0.0
+    for _ in range(9):  # Newton's method, which cannot overshoot here.
+        density = scale * np.cos(np.linspace(0, angle, len(simpson))) ** (freedom - 1)
+        angle += ((1 - LEVEL) / 2 - angle * (simpson @ density)) / density[-1]
+    return math.sqrt(freedom) * math.tan(angle)
+
+
+def effect(a: Samples, b: Samples) -> float:
+    """The mean of the units' parts of a gap over their spread: what the test sees in one unit."""
+    shares, weights = _shares(a, b).T
+    if abs(shares.sum()) <= _DUST:
+        return 0.0
+    # The spread of few or uneven units is a poor guess, and too low a guess costs more power than
+    # too high a one gains. The allowance for that was found by simulation.
+    variance = shares.var(ddof=1) * (1 + 1.5 * (weights**2).sum())
+    return float(abs(shares.mean())) / max(math.sqrt(variance), _DUST / len(shares))
+
+
+def units_to_find(effect: float, comparisons: int) -> int:
+    """The units with which a test at `LEVEL / comparisons` finds an effect with the chance `POWER`.
+
+    >>> units_to_find(0.5, 1), units_to_find(0.5, 6)
+    (34, 52)
+    """
+    critical, margin = map(NormalDist().inv_cdf, (1 - LEVEL / comparisons / 2, POWER))
+    units = ((critical + margin) / effect) ** 2
+    # The spread is estimated too, from the units or their bundles: t in place of z (Guenther).
+    units += critical**2 / 2 * max(1, units / BUNDLES)
+    return max(math.ceil(units), units_needed(comparisons))
 
 
 def against_first(systems: Sequence[Samples], seed: int = 0) -> list[float]:
@@ -176,29 +229,27 @@ def _parts(samples: Sequence[Sample]) -> Floats:
 
 
 def _bundled(shares: Floats) -> Floats:
-    # scipy refuses a single unit, and one more that holds nothing changes no p.
-    bundles = np.zeros((min(max(2, len(shares)), BUNDLES), shares.shape[1]))
-    np.add.at(bundles, np.arange(len(shares)) % BUNDLES, shares)
-    return bundles
+    bundle = np.arange(len(shares)) % BUNDLES
+    return np.column_stack([np.bincount(bundle, column) for column in shares.T])
 
 
-def _swap(bundles: Floats, pairs: int, seed: int) -> tuple[Floats, Floats]:
-    """Test each column's sum, where swapping a unit turns the sign of its row.
+def _all_swaps(units: int) -> Floats:
+    """A row for each resample, with 1 for each unit whose two results it swaps."""
+    return ((np.arange(2**units)[:, None] >> np.arange(units)) & 1).astype(float)
 
-    For each column this gives p, and twice the sum of the rows that each resample swapped.
-    """
-    from scipy import stats
 
-    test = stats.permutation_test(
-        [np.ones(len(bundles))],
-        lambda signs, axis: (signs @ bundles).round(12),  # Ties must stay ties.
-        permutation_type="samples",
-        vectorized=True,
-        n_resamples=_resamples(pairs),
-        batch=2048,
-        rng=seed,
-    )
-    return test.pvalue, (test.statistic - test.null_distribution).T
+def _some_swaps(units: int, resamples: int, seed: int) -> Floats:
+    """The same for bundles, drawn as `scipy.stats.permutation_test` draws them."""
+    shape = resamples, min(units, BUNDLES)
+    drawn = np.random.default_rng(seed).integers(2**32, size=shape, dtype=np.uint32)
+    return (~drawn & 1).astype(float)
+
+
+def _p(swapped: Floats, exact: bool) -> float:
+    """From the sums of the swapped units' shares, each of which narrows or widens the gap."""
+    own = int(not exact)  # The data as they are count as one resample.
+    tail = min(np.count_nonzero(swapped >= -_DUST), np.count_nonzero(swapped <= _DUST))
+    return min(1.0, 2 * (int(tail) + own) / (len(swapped) + own))
 
 
 def _not_rejected(shares: Floats, weights: Floats) -> tuple[float, float] | tuple[None, None]:
@@ -207,4 +258,6 @@ def _not_rejected(shares: Floats, weights: Floats) -> tuple[float, float] | tupl
     differences = np.sort(shares[held] / weights[held])
     # A resample that swaps nothing counts in both tails.
     tail = int(len(weights) * LEVEL / 2) - np.count_nonzero(~held)
-    return (None, None) if tail < 0 else (float(differences[tail]), float(differences[-1 - tail]))
+    if tail < 0:
+        return None, None
+    return round(float(differences[tail]), 12), round(float(differences[-1 - tail]), 12)

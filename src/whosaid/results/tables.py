@@ -31,10 +31,10 @@ class Results:
 
     def each_row(self, table: str) -> Iterator[Row]:
         """The same one at a time, for a stored table that would not fit in memory."""
-        return (row for block in self._blocks_of(table) for row in block.rows())
+        return (row for block in self.blocks(table) for row in block.rows())
 
     def table(self, name: str) -> "pa.Table":
-        return arrow_table(name, list(self._blocks_of(name)))
+        return arrow_table(name, list(self.blocks(name)))
 
     corpora = property(lambda self: self.table("corpora"))
     sessions = property(lambda self: self.table("sessions"))
@@ -59,9 +59,9 @@ class Results:
         keys = [(row["corpus"], row["system"]) for r in (self, other) for row in r.rows("corpora")]
         if len(set(keys)) < len(keys):
             raise UsageError("both results have the same corpus and system; set `corpus`")
-        return self.of(b for r in (self, other) for table in TABLES for b in r._blocks_of(table))
+        return self.of(b for r in (self, other) for table in TABLES for b in r.blocks(table))
 
-    def _blocks_of(self, table: str) -> Iterable[Block]:
+    def blocks(self, table: str) -> Iterable[Block]:
         if table not in TABLES:
             raise UsageError(unknown("table", table, TABLES))
         return self._blocks[table]

@@ -13,7 +13,7 @@ from whosaid.metrics import METRICS
 from whosaid.model import limits
 from whosaid.model.problems import InputError, Problem
 from whosaid.model.speech import Regions
-from whosaid.scoring import matching
+from whosaid.scoring import matching, shared_sessions
 from whosaid.scoring.listing import Contents
 from whosaid.scoring.matching import Remark
 from whosaid.scoring.plan import Side
@@ -152,6 +152,15 @@ def route(
         matched += found
 
     places = _places(contents, reference.routes, numbers)
+    if first.common_sessions and matched:
+        kept = shared_sessions.among([theirs for _, _, theirs in matched])
+        if not len(kept):
+            yield Routed(Batch(first, problems=[(None, shared_sessions.none(first.location))]))
+            return
+        sessions, places = [sessions[at] for at in kept], shared_sessions.only(kept, places)
+        matched = [
+            (side, support, shared_sessions.only(kept, own)) for side, support, own in matched
+        ]
     cuts = cuts_of(_weights(contents, places), least_batches)
 
     def batches(whole: Batch, places: Places) -> Iterator[Routed]:
@@ -228,7 +237,10 @@ def _match(
     except InputError as error:
         return head.adding([(None, error.problem)]), []
     places = _places(contents, found.routes, numbers)
-    return head.adding(found.remarks), [(side, found.support, places)]
+    remarks = (
+        map(shared_sessions.reworded, found.remarks) if side.common_sessions else found.remarks
+    )
+    return head.adding(remarks), [(side, found.support, places)]
 
 
 def _places(

@@ -51,6 +51,8 @@ class Corpus:
     group_pattern: str | None = None
     settings: Settings | None = None
     """Its own, in place of the job's."""
+    common_sessions: bool = field(default=False, kw_only=True)
+    """Whether to leave out, for all systems, the sessions that any of them lacks."""
 
     def __post_init__(self) -> None:
         _check_pattern("group_pattern", self.group_pattern)
@@ -67,7 +69,7 @@ class Corpus:
 
     def sides(self) -> list["Side"]:
         """The reference, then each system."""
-        shared = self.uem, self.group_pattern, self.settings
+        shared = self.uem, self.group_pattern, self.settings, self.common_sessions
         return [
             Side(self.name, 0, None, self.reference.location or "reference", {}, *shared),
             *(
@@ -106,6 +108,7 @@ class Side:
     group_pattern: str | None
     settings: Settings | None
     """The corpus's own, if it has any."""
+    common_sessions: bool = False
 
     @property
     def is_reference(self) -> bool:
