@@ -47,6 +47,16 @@ def test_the_tables_equal_the_local_runs(cluster, tmp_path, cli, monkeypatch):
     assert runners == ["FnApiRunner", "DaskRunner"]
 
 
+def test_the_terms_reach_workers_that_cannot_see_their_file(cluster, tmp_path, cli, monkeypatch):
+    write_job(tmp_path, 'terms = "terms.txt"')
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "terms.txt").write_text("ship\ntoday")
+    assert cli("run", "job.toml", "--run-id", "local").status == 0
+    assert cli("run", "job.toml", "--run-id", "dask", *cluster[0]).status == 0
+    assert tables("results", "dask") == tables("results", "local")
+    assert store.read("results", "corpora")["term_error_rate"].to_pylist() == [0.5, 0.5]
+
+
 def test_an_error_on_a_worker_is_one_line(cluster, tmp_path, cli, monkeypatch):
     job = write_job(tmp_path)
     (tmp_path / "results").touch()
