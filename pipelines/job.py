@@ -12,6 +12,7 @@ import msgspec
 from whosaid import files, settings
 from whosaid.model.problems import UsageError, WhosaidError, unknown
 from whosaid.results.run import Run
+from whosaid.results.tags import checked
 from whosaid.scoring.plan import Corpus, Source
 from whosaid.settings import Settings
 
@@ -29,12 +30,15 @@ class _Reading(msgspec.Struct, kw_only=True):
 
 class _SystemTable(_Reading):
     path: Text | None = None
+    tags: Table = {}
 
 
 class _Defaults(_Reading):
     group_pattern: Text | None = None
     reference_columns: str | dict[str, str] | None = None
     replacements: Text | None = None
+    metadata: str | None = None
+    slice_by: Text | list[Text] | None = None
 
 
 class _CorpusTable(_Defaults):
@@ -54,6 +58,8 @@ Keys = TypeVar("Keys", bound=_Reading)
 _MUST_BE = {
     "corpora": 'tables with names: [corpora.NAME] with reference = "PATH"',
     "systems": 'a table of names: [systems] with NAME = "PATH"',
+    "slice_by": 'a list of fields, such as ["gender", "accent"]',
+    "tags": 'a table, such as { model = "v2", price = 0.4 }',
 } | dict.fromkeys(("columns", "reference_columns"), 'text such as "text=words", or a table of text')
 
 
@@ -130,8 +136,9 @@ class _Parser:
         general = self._given_settings(table, job)
         shared = _settings(general)
         corpora = [self._corpus(name, job, general) for name in job.corpora]
+        corpora = self._with_metadata([corpus for corpus in corpora if corpus.systems], job)
         return Job(
-            tuple(corpus.under(shared) for corpus in corpora if corpus.systems),
+            tuple(corpus.under(shared) for corpus in corpora),
             shared,
             self._path(job.output),
             job.report and self._path(job.report),
@@ -161,7 +168,24 @@ class _Parser:
             corpus.uem and self._path(corpus.uem, corpus=name),
             corpus.group_pattern or job.group_pattern,
             own,
+            slice_by=job.slice_by if corpus.slice_by is None else corpus.slice_by,
         )
+
+    def _with_metadata(self, corpora: list[Corpus], job: _JobTable) -> list[Corpus]:
+        """Each table is read once, and knows the corpora that share it. "" stands for none."""
+        sharing: dict[str, list[str]] = {}
+        for corpus in corpora:
+            if path := job.corpora[corpus.name].get("metadata", job.metadata):
+                sharing.setdefault(self._path(str(path), corpus=corpus.name), []).append(
+                    corpus.name
+                )
+        tables = {}
+        for path, names in sharing.items():
+            from whosaid.scoring.slicing import metadata
+
+            table = replace(metadata.read(path), corpora=names if names[1:] else ())
+            tables |= dict.fromkeys(names, table)
+        return [replace(corpus, metadata=tables.get(corpus.name)) for corpus in corpora]
 
     def _source(
         self, system: str, corpus: str, job: _JobTable, defaults: _SystemTable
@@ -180,7 +204,12 @@ class _Parser:
         )
         if not path and (names_it or table.keys().isdisjoint(job.corpora)):
             raise UsageError(f"{where} has no path")
-        return Source(self._path(path, corpus=corpus, system=system), *how) if path else None
+        try:
+            tags = checked({k: v for keys in nearest_first[::-1] for k, v in keys.tags.items()})
+        except UsageError as error:
+            raise UsageError(f"in [{where}]: {error}") from None
+        location = path and self._path(path, corpus=corpus, system=system)
+        return Source(location, *how, tags=tags) if location else None
 
     def _given_settings(self, table: Table, keys: _Defaults, **names: str) -> Table:
         given = {name: table[name] for name in settings.NAMES if name in table}

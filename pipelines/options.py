@@ -44,6 +44,8 @@ def add_scoring_arguments(parser: argparse.ArgumentParser) -> None:
     add("--reference-format", metavar="NAME", help="the same for the reference")
     add("--columns", metavar="FIELD=NAME,...", help="which column of a table holds what")
     add("--reference-columns", metavar="FIELD=NAME,...", help="the same for the reference")
+    add("--metadata", metavar="FILE", help="a table of sessions or speakers; each column slices")
+    add("--slice-by", metavar="FIELD,...", help="fields of the reference to slice by")
     add("--corpus", metavar="NAME", help="the corpus's name in the results")
 
 

@@ -5,6 +5,7 @@ import argparse
 from whosaid.api.evaluate import Results, results_of, tabulated
 from whosaid.model.machine import cores
 from whosaid.pipelines.options import add_scoring_arguments, plan_from
+from whosaid.report.own_slices import with_slices
 from whosaid.report.ranking import rankings
 from whosaid.report.terminal import print_json, print_problems, print_tables
 from whosaid.results.run import Run
@@ -27,7 +28,7 @@ def main(args: argparse.Namespace) -> int:
     results = _results(*plan_from(args))
     print_problems(results.rows("problems"))
     if args.json:
-        print_json(results.rows("corpora"))
+        print_json(with_slices(results.each_row("corpora"), results.each_row("slices")))
     else:
         print_tables(rankings(results))
     return int(results.failed)

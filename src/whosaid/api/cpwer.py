@@ -12,6 +12,7 @@ from whosaid.api.evaluate import warn
 from whosaid.api.options import (
     INPUT_OPTIONS,
     OPTIONS,
+    SLICING_OPTIONS,
     WordOptions,
     plan,
     refuse_metrics,
@@ -25,7 +26,7 @@ from whosaid.settings import Settings
 from whosaid.text import language
 
 
-@with_keywords([name for name in OPTIONS if name != "metrics"])
+@with_keywords([name for name in OPTIONS if name not in ("metrics", *SLICING_OPTIONS)])
 def cpwer(
     reference: object,
     hypothesis: object,

@@ -1,16 +1,17 @@
 """`whosaid.evaluate`: several systems on a corpus, with every table."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Unpack
 
-from whosaid.api.options import OPTIONS, Options, plan, with_keywords
+from whosaid.api.options import OPTIONS, Options, plan, tagged, with_keywords
 from whosaid.model.problems import InputError, Problem
 from whosaid.report.ranking import rankings
 from whosaid.report.terminal import summarize
 from whosaid.results import tables
 from whosaid.results.run import Run
 from whosaid.results.schema import Row
+from whosaid.results.tags import Tags
 from whosaid.scoring import flow, tabulating
 from whosaid.scoring.aggregating import Totals
 from whosaid.scoring.counting import Pair
@@ -31,18 +32,26 @@ class Results(tables.Results):
 
 
 @with_keywords(OPTIONS)
-def evaluate(reference: object, hypotheses: object, **options: Unpack[Options]) -> Results:
+def evaluate(
+    reference: object,
+    hypotheses: object,
+    *,
+    tags: Mapping[str, Tags] | None = None,
+    **options: Unpack[Options],
+) -> Results:
     """Score systems against a reference.
 
     `hypotheses` maps each system's name to its transcript; it may also be one path or a list of
     paths. The keywords are the settings and input options. A reference that cannot be read
     raises `WhosaidError`; a system that cannot has the status "failed", and a warning says why.
+    `tags` gives facts of each system under its name, to be shown beside its score.
 
     >>> results = evaluate({"A": "did it ship"}, {"alpha": {"1": "did it"}}, normalizer="none")
     >>> results.corpora.select(["system", "cp_errors", "ref_words"]).to_pylist()
     [{'system': 'alpha', 'cp_errors': 1, 'ref_words': 3}]
     """
     corpus, settings = plan(reference, hypotheses, options)
+    corpus = corpus if tags is None else tagged(corpus, tags)
     results = results_of(flow.paired(flow.gathered(corpus, settings), settings), settings)
     warn(results.rows("problems"))
     return results

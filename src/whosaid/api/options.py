@@ -4,10 +4,12 @@ import inspect
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypedDict, TypeVar
 
 from whosaid import files
 from whosaid.model.problems import UsageError, redact, storable, unknown
+from whosaid.results.tags import Tags
 from whosaid.scoring.plan import Corpus, Source
 from whosaid.settings import NAMES, Settings
 
@@ -46,12 +48,15 @@ class WordOptions(TimeOptions, InputOptions, total=False):
 class Options(WordOptions, total=False):
     """Every setting and input option, for type checkers and editors. None means not given."""
 
+    metadata: object
+    slice_by: str | Sequence[str] | None
     normalizer: str | Callable[..., Any] | None
     metrics: str | Sequence[str] | None
 
 
 INPUT_OPTIONS = tuple(InputOptions.__annotations__)
-OPTIONS = (*NAMES, *INPUT_OPTIONS)
+SLICING_OPTIONS = ("metadata", "slice_by")
+OPTIONS = (*NAMES, *INPUT_OPTIONS, *SLICING_OPTIONS)
 
 
 def with_keywords(names: Sequence[str]) -> Callable[[Function], Function]:
@@ -83,7 +88,7 @@ def plan(
     for name in options:
         if name not in OPTIONS:
             raise UsageError(unknown("setting", name, OPTIONS))
-    settings = Settings.of(**{k: v for k, v in options.items() if k not in INPUT_OPTIONS})
+    settings = Settings.of(**{k: v for k, v in options.items() if k in NAMES})
     pattern, uem = options.get("session_pattern"), options.get("uem")
     own_pattern = options.get("reference_session_pattern")
     source = Source(
@@ -100,9 +105,21 @@ def plan(
     if uem is not None and not (isinstance(uem, str | os.PathLike) and os.fspath(uem)):
         raise UsageError("uem must be the path of a UEM file")
     uem = None if uem is None else os.fspath(uem)
-    return Corpus(name, source, systems, uem, options.get("group_pattern")).under(
-        settings
-    ), settings
+    slicings = {name: options.get(name) for name in SLICING_OPTIONS}
+    corpus = Corpus(name, source, systems, uem, options.get("group_pattern"), **slicings)
+    return corpus.under(settings), settings
+
+
+def tagged(corpus: Corpus, tags: Mapping[str, Tags]) -> Corpus:
+    """The corpus with each system's tags, which are given under its name."""
+    if not isinstance(tags, Mapping):
+        raise UsageError("tags must give each system's name its own, as in {'a': {'price': 0.4}}")
+    systems = dict(corpus.systems)
+    for name, own in tags.items():
+        if name not in systems:
+            raise UsageError(f"in tags: {unknown('system', str(name), systems)}")
+        systems[name] = replace(systems[name], tags=own)
+    return replace(corpus, systems=systems)
 
 
 def names(locations: Sequence[str], reference: str | None = None) -> list[str]:

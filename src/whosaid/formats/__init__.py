@@ -78,7 +78,7 @@ def read(document: Document, format: str | None = None) -> list[Segment]:
     """
     if document.is_reference and b'"alignment"' in document.data[:10_000] and not document.columns:
         _module("lhotse_supervisions").parse_without_alignments(document)
-    may_be_plain = format in (None, "seglst") and not document.columns
+    may_be_plain = format in (None, "seglst") and not (document.columns or document.slice_by)
     if may_be_plain and document.data[:1] == b"[" and (segments := seglst.read_plain(document)):
         return _finished(document, segments)
     if document.json in ([], {}):

@@ -40,6 +40,8 @@ class Document:
         self.is_format_given = False
         self.columns: dict[str, str] = {}
         """The user's choice of a table's column for each field."""
+        self.slice_by: tuple[str, ...] = ()
+        """The fields whose values its segments are to carry."""
         self.separator: str | None = None
         """What a protocol writes between one speaker's words and the next one's."""
         self.companions: dict[str, Document] = {}
@@ -54,6 +56,8 @@ class Document:
         self.ids_are_paths = False
         self.used: dict[str, str] = {}
         """The column that each field was read from."""
+        self.fields: dict[str, None] = {}
+        """With `slice_by`, all the fields that its rows have."""
         self.left_out: Counter[tuple[str, str]] = Counter()
         """How much was not read, by the reason and the unit."""
         self.ignored: dict[str, list[tuple[float, float]]] = {}

@@ -24,12 +24,19 @@ def read(document: Document) -> list[Segment]:
                 # A supervision that crosses a window's edge stands whole in both windows.
                 identity = row["recording_id"], row["id"], round(row["start"], 3)
                 if first_cut.setdefault(identity, index) == index:
-                    rows.append(row)
+                    rows.append(row | _about(cut) if document.slice_by else row)
                     cut_of_row.append(index)
         except (AttributeError, KeyError, OverflowError, TypeError, ValueError) as error:
             cause = f"has no {error}" if isinstance(error, KeyError) else "is malformed"
             raise document.error(f"the cut {cause}", document.line_of_row(index)) from None
     return read_supervisions(document, rows, lambda row: document.line_of_row(cut_of_row[row]))
+
+
+def _about(cut: Row) -> Row:
+    """What a cut says of all its supervisions. A padded one says it in its spoken track."""
+    spoken = [part for part, _ in _tracks(cut, 0.0) if part.get("supervisions")]
+    inner = spoken[0].get("custom") if len(spoken) == 1 else None
+    return {"cut": {"custom": (inner or {}) | (cut.get("custom") or {})}}
 
 
 def _supervisions(cut: Row) -> Iterator[Row]:

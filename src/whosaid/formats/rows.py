@@ -8,6 +8,7 @@ from datetime import timedelta
 from itertools import repeat
 from typing import Any
 
+from whosaid.formats import fields
 from whosaid.formats.document import Document
 from whosaid.model.segments import Segment
 
@@ -135,7 +136,10 @@ def read_rows(
     document.used |= {
         field: next(key for name in names[field] for key in keys.get(name, ())) for field in columns
     }
-    return read_columns(document, columns, line_of)
+    segments = read_columns(document, columns, line_of)
+    if document.slice_by:
+        fields.attach(document, segments, fields.columns_of(rows))
+    return segments
 
 
 def read_columns(

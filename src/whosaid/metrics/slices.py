@@ -13,6 +13,10 @@ from whosaid.model.ragged import NOWHERE, Ints, keyed, owners, sizes_of
 from whosaid.model.streams import Streams
 
 UNKNOWN = "unknown"
+UNPAIRED = "unpaired labels"
+"""Under the user's slicing of speakers, the slice of the labels that stand for none of them."""
+ALWAYS = ("turn_length", "overlap")
+"""The slicings that need no label of the reference."""
 TURN_LENGTHS = {"1-2 words": 2, "3-10 words": 10, "over 10 words": np.inf}
 COUNTS = (
     *("ref_words", "hyp_words", "cp_errors", "cp_substitutions", "cp_deletions", "cp_insertions"),
@@ -22,10 +26,21 @@ COUNTS = (
 
 def slices(comparison: Comparison) -> Slices:
     """The batch's sums. They leave out the sessions whose reference has no word to count at."""
+    counted, found = comparison.once(at_words), {}
+    for slicing, names, of_word in _slicings(comparison.reference):
+        sums = [np.bincount(of_word[at], minlength=len(names)).tolist() for at in counted.values()]
+        for name, *counts in zip(names, *sums, strict=True):
+            if any(counts):
+                found[slicing, name] = dict(zip(counted, counts, strict=True))
+    return found
+
+
+def at_words(comparison: Comparison) -> dict[str, Ints]:
+    """For each count, the reference words at which its units fall."""
     blame, host = comparison.once(attribute), _hosts(comparison)
     pairs, wrong, hosted = blame.aligned, blame.ref_wrong, host != NOWHERE
     deleted, inserted = pairs.of_ref == NOWHERE, host[hosted & (pairs.of_hyp == NOWHERE)]
-    counted = {
+    return {
         "ref_words": np.arange(len(deleted)),
         "hyp_words": host[hosted],
         "cp_errors": np.append(np.flatnonzero(wrong), inserted),
@@ -36,13 +51,6 @@ def slices(comparison: Comparison) -> Slices:
             np.flatnonzero(blame.ref_errors), host[blame.hyp_errors]
         ),
     }
-    found = {}
-    for slicing, names, of_word in _slicings(comparison.reference):
-        sums = [np.bincount(of_word[at], minlength=len(names)).tolist() for at in counted.values()]
-        for name, *counts in zip(names, *sums, strict=True):
-            if any(counts):
-                found[slicing, name] = dict(zip(counted, counts, strict=True))
-    return found
 
 
 def _hosts(comparison: Comparison) -> Ints:

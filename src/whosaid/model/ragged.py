@@ -1,6 +1,8 @@
 """Many short lists held as one array, with `bounds`: where each begins, and where the last ends."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
@@ -71,3 +73,12 @@ def keyed(owner: Ints, values: ArrayLike) -> NDArray[np.complex128]:
     keys = np.empty(len(owner), np.complex128)
     keys.real, keys.imag = owner, values
     return keys
+
+
+def exact_sum(values: Sequence[float]) -> Fraction:
+    total = Fraction()
+    rest = list(values)
+    while rounded := math.fsum(rest):  # Each round takes what the one before it rounded off.
+        total += Fraction(rounded)
+        rest.append(-rounded)
+    return total

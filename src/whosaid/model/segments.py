@@ -38,14 +38,17 @@ class Segment(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     """In a reference with alternatives. `text` then has the first of each."""
     channel: str | None = None
     """In lower case, if a hypothesis in STM or CTM has several for the session."""
+    fields: tuple[str, ...] | None = None
+    """In a reference, its row's value of each field that `slice_by` names."""
 
     def words(self) -> list["Segment"]:
         """One segment for each word, if the words have times; otherwise this segment alone."""
         if not self.word_times:
             return [self]
+        speaker, session, labels, fields = self.speaker, self.session, self.labels, self.fields
         return [
             Segment(
-                self.speaker, word, min(times), max(times), self.session, True, None, self.labels
+                speaker, word, min(times), max(times), session, True, None, labels, fields=fields
             )
             for word, times in zip((self.text or "").split(), self.word_times, strict=True)
         ]

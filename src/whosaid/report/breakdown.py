@@ -112,7 +112,8 @@ def _person(name: str) -> str:
 def slice_tables(results: Results) -> list[Table]:
     """For each corpus, every system's cpWER in each slice, and the part that is attribution."""
     tables = []
-    for corpus, group in groupby(results.rows("slices"), itemgetter("corpus")):
+    built_in = (row for row in results.each_row("slices") if not row["source"])
+    for corpus, group in groupby(built_in, itemgetter("corpus")):
         rows = list(group)
         systems = list(dict.fromkeys(row["system"] for row in rows))
         cells = {(row["slicing"], row["slice"], row["system"]): row for row in rows}

@@ -11,7 +11,9 @@ from whosaid.model.problems import some
 from whosaid.report.breakdown import roster_summary
 from whosaid.report.escapes import printable
 from whosaid.report.figures import count, figure, mean_title
+from whosaid.report.own_slices import slice_tables
 from whosaid.report.table import WIDTH, Table, percent
+from whosaid.report.tags import tag_columns
 from whosaid.results.pooling import official, unproved
 from whosaid.results.schema import Row
 from whosaid.results.tables import Results
@@ -57,13 +59,16 @@ def rankings(results: Results) -> list[Table]:
 def _details(results: Results) -> list[Table]:
     """The short tables under the rankings."""
     return [
+        *slice_tables(results.each_row("corpora"), results.each_row("slices")),
         *roster_summary(results),
     ]
 
 
 def _facts(rows: Sequence[Row]) -> Cells:
     """The columns that follow the figures in a corpus's ranking."""
-    return {}
+    return tag_columns(
+        rows, taken=["#", "system", "cautions", *_figures([r for r in rows if r["headline"]])[0]]
+    )
 
 
 def by_corpus(results: Results) -> Iterator[tuple[list[Row], dict[str, list[str]]]]:

@@ -23,6 +23,11 @@ def with_rates(counts: Mapping[str, Any]) -> Row:
     return row
 
 
+def rounded(counts: Mapping[str, Any]) -> Row:
+    """Exact sums as they are stored."""
+    return {k: n if COUNTS[k] is int else round(float(n), 10) for k, n in counts.items()}
+
+
 def with_rate_columns(counts: Columns) -> Columns:
     """The same for many rows at once."""
     return counts | {

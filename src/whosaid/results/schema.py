@@ -48,7 +48,8 @@ TABLES: dict[str, dict[str, type]] = {
     | _of(str, "status", "headline", "hypothesis_digest")
     | _FIGURES
     | _of(float, *SESSION_MEANS.values())
-    | _of(str, "reference_path", "hypothesis_path", "input_options", "protocol", "settings"),
+    | _of(str, "reference_path", "hypothesis_path", "input_options", "protocol", "settings")
+    | {"tags": str},
     "sessions": _SCORE
     | _of(str, "session", "group", "normalizer")
     | {"missing": bool}
@@ -59,7 +60,7 @@ TABLES: dict[str, dict[str, type]] = {
     | _ERRORS
     | SPEAKER_COUNTS
     | _SPEAKER_RATES,
-    "slices": _SCORE | _of(str, "slicing", "slice") | _ERRORS,
+    "slices": _SCORE | _of(str, "slicing", "slice") | _ERRORS | _FIGURES | {"source": str},
     "roster": _SCORE
     | _of(str, "session", "ref_speaker", "hyp_speaker", "relation")
     | {"words": int},

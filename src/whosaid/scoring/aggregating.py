@@ -1,23 +1,27 @@
 """Add up each side's batches. The sums are small; the detail rows can wait in files."""
 
-import math
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
+from typing import Any, TypeVar
 
 import msgspec
 
 from whosaid import files
 from whosaid.metrics.metric import Slices
 from whosaid.model.problems import OutputError
+from whosaid.model.ragged import exact_sum
 from whosaid.results.schema import COUNTS, SESSION_MEANS, Columns
 from whosaid.scoring.counting import Scored
 from whosaid.scoring.matching import Remark
 from whosaid.scoring.plan import Side
+from whosaid.scoring.slicing import Sums
 from whosaid.text import language
+
+Key = TypeVar("Key")
 
 Counts = Mapping[str, int | Fraction]
 """Seconds are exact fractions, so that no sum depends on how the sessions were batched."""
@@ -75,6 +79,7 @@ class Totals:
     """Which sessions got which rules from `auto`, as `language.tally` gives it."""
     rates: Mapping[str, tuple[Fraction, int]] = field(default_factory=dict)
     """For each metric, the sum of the sessions' rates and how many have one."""
+    own_slices: Sums = field(default_factory=dict)
 
     @property
     def session_means(self) -> dict[str, float]:
@@ -86,12 +91,12 @@ def totals_of(scored: Scored, staging: str | None = None) -> Totals:
     batch, counts = scored.batch, None
     if sessions := scored.tables.get("sessions"):
         counts = {
-            name: sum(values) if COUNTS[name] is int else _exact_sum(values)
+            name: sum(values) if COUNTS[name] is int else exact_sum(values)
             for name, values in sessions.items()
             if name in COUNTS and None not in values
         }
     rates = {
-        name: (_exact_sum(known), len(known))
+        name: (exact_sum(known), len(known))
         for name, values in (sessions or {}).items()
         if name in SESSION_MEANS and (known := [rate for rate in values if rate is not None])
     }
@@ -101,15 +106,14 @@ def totals_of(scored: Scored, staging: str | None = None) -> Totals:
     if batch.sessions or problems:
         kept.append((batch.number, StagedDetails.write(details, staging) if staging else details))
     chosen = language.tally(batch.sessions, batch.rules) if batch.side.is_reference else {}
-    slices = scored.slices
-    return Totals(batch.side, batch.failed, batch.headline, counts, slices, kept, chosen, rates)
+    side, slices, own = batch.side, scored.slices, scored.own_slices
+    return Totals(side, batch.failed, batch.headline, counts, slices, kept, chosen, rates, own)
 
 
 def add_up(parts: Iterable[Totals]) -> Totals:
     """The sum of one side's totals, in any order and grouping."""
     listed = list(parts)
     counted = [one.counts for one in listed if one.counts is not None]
-    slices: dict[tuple[str, str], Counter[str]] = {}
     chosen = Counter[str]()
     rates: dict[str, tuple[Fraction, int]] = {}
     for one in listed:
@@ -117,8 +121,6 @@ def add_up(parts: Iterable[Totals]) -> Totals:
         for name, (total, sessions) in one.rates.items():
             so_far, before = rates.get(name, (Fraction(), 0))
             rates[name] = so_far + total, before + sessions
-        for key, counts in one.slices.items():
-            slices.setdefault(key, Counter()).update(counts)
     # A count that some session lacks has no sum.
     names = [name for name in COUNTS if all(name in counts for counts in counted)]
     return Totals(
@@ -128,11 +130,20 @@ def add_up(parts: Iterable[Totals]) -> Totals:
         counts={name: sum(counts[name] for counts in counted) for name in names}
         if counted
         else None,
-        slices={key: dict(counts) for key, counts in slices.items()},
+        slices=_by_key(one.slices for one in listed),
         details=[details for one in listed for details in one.details],
         chosen=dict(chosen),
         rates=rates,
+        own_slices=_by_key(one.own_slices for one in listed),
     )
+
+
+def _by_key(parts: Iterable[Mapping[Key, Mapping[str, Any]]]) -> dict[Key, dict[str, Any]]:
+    sums: dict[Key, Counter[str]] = {}
+    for part in parts:
+        for key, counts in part.items():
+            sums.setdefault(key, Counter()).update(counts)
+    return {key: dict(counts) for key, counts in sums.items()}
 
 
 def add_up_sides(parts: Iterable[Totals]) -> list[Totals]:
@@ -141,12 +152,3 @@ def add_up_sides(parts: Iterable[Totals]) -> list[Totals]:
     for totals in parts:
         sides.setdefault(totals.side.number, []).append(totals)
     return list(map(add_up, sides.values()))
-
-
-def _exact_sum(values: Sequence[float]) -> Fraction:
-    total = Fraction()
-    rest = list(values)
-    while rounded := math.fsum(rest):  # Each round takes what the one before it rounded off.
-        total += Fraction(rounded)
-        rest.append(-rounded)
-    return total

@@ -18,6 +18,7 @@ from whosaid.scoring.listing import Contents
 from whosaid.scoring.matching import Remark
 from whosaid.scoring.plan import Side
 from whosaid.scoring.reading import Part
+from whosaid.scoring.slicing import Slicing
 from whosaid.scoring.summaries import FileSummary
 from whosaid.scoring.support import Support, choose_metrics
 from whosaid.settings import Settings
@@ -52,6 +53,8 @@ class Batch:
     problems: Sequence[Remark] = ()
     sample: Sequence[language.Said] = ()
     """Of the whole reference, whose language a session follows if it shows none of its own."""
+    slicings: Sequence[Slicing] = ()
+    """The user's own, for a system."""
 
     files: Sequence[str | None] = ()
     """Once gathered: each session's first file, or None if this side lacks the session."""
@@ -123,7 +126,7 @@ def route(
     """
     first, *systems = sides
     contents = contents_of(first)
-    head = _opening(first, contents)
+    head, slicings = _opening(first, contents), list[Slicing]()
     try:
         if not head.failed:
             others = (_summaries(contents_of(side)) for side in systems)
@@ -131,6 +134,11 @@ def route(
             if meeting := (first.settings or settings).conventions.meeting:
                 others = (_summaries(contents_of(side)) for side in systems)
                 reference = matching.shared_by_devices(reference, others, meeting)
+            if wanted := contents[0].slicings:
+                from whosaid.scoring.slicing import planning
+
+                slicings, problems = planning.plan(first, wanted, reference.sessions)
+                head = head.adding((None, problem) for problem in problems)
     except InputError as error:
         head = head.adding([(None, error.problem)])
     if head.failed:
@@ -164,7 +172,8 @@ def route(
             batch = replace(whole, number=number, sessions=ids, regions=[*map(regions.get, ids)])
             marked = {at: sorted(ignored[id]) for at, id in enumerate(ids) if id in ignored}
             channels = {at: muted[id] for at, id in enumerate(ids) if id in muted}
-            yield Routed(replace(batch, ignored=marked, muted=channels), addresses)
+            cut = [slicing.between(a, b) for slicing in whole.slicings]
+            yield Routed(replace(batch, ignored=marked, muted=channels, slicings=cut), addresses)
 
     everyone, used = [support for _, support, _ in matched], set[str]()
     for side, support, theirs in matched:
@@ -176,7 +185,8 @@ def route(
             yield Routed(Batch(side, problems=[(None, error.problem)]))
             continue
         yield Routed(Batch(side, problems=[(None, problem) for problem in choice.problems]))
-        yield from batches(Batch(side, headline=choice.headline, metrics=choice.metrics), theirs)
+        whole = Batch(side, headline=choice.headline, metrics=choice.metrics, slicings=slicings)
+        yield from batches(whole, theirs)
         used.update((choice.headline, *choice.metrics))
     if used:
         drawn = language.sample(chain.from_iterable(one.sample for one in contents))

@@ -18,6 +18,7 @@ from whosaid.scoring.concatenating import Concatenated
 from whosaid.scoring.gathering import Transcripts
 from whosaid.scoring.matching import Remark
 from whosaid.scoring.plan import extract
+from whosaid.scoring.slicing import Sums
 from whosaid.settings import Settings
 
 
@@ -53,6 +54,7 @@ class Scored:
     batch: Batch
     tables: dict[str, Columns] = field(default_factory=dict)
     slices: Slices = field(default_factory=dict)
+    own_slices: Sums = field(default_factory=dict)
 
 
 def join(sides: Iterable[Concatenated]) -> Iterator[Pair]:
@@ -117,7 +119,13 @@ def score(pair: Pair, settings: Settings) -> Scored:
         slices |= tally.slices
         if tally.roster:
             tables["roster"] = _roster(batch, comparison, tally.roster)
-    return Scored(batch, tables, slices)
+    own_slices: Sums = {}
+    if batch.slicings:
+        from whosaid.scoring.slicing import counting
+
+        own_slices = counting.sums(batch.slicings, comparison, counts, tallies)
+        batch = batch.adding(counting.without_figures(batch.slicings, tallies))
+    return Scored(batch, tables, slices, own_slices)
 
 
 def speaker_count_difference(true: int, given: int, ref_words: int) -> int | None:

@@ -1,12 +1,12 @@
 """List each side's files in bundles, and read a bundle."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from whosaid.model.problems import InputError, Problem
 from whosaid.model.speech import Regions
 from whosaid.scoring import reading
-from whosaid.scoring.plan import Corpus, Side, Source
+from whosaid.scoring.plan import Corpus, Side, Slicings, Source
 from whosaid.scoring.reading import Input, Part
 from whosaid.scoring.summaries import FileSummary
 from whosaid.text import language
@@ -31,6 +31,8 @@ class Bundle:
     problems: Sequence[Problem] = ()
     regions: dict[str, Regions] = field(default_factory=dict)
     """The UEM, in the reference's first bundle."""
+    slicings: Slicings | None = None
+    """In that one too."""
 
     @property
     def size(self) -> int:
@@ -50,6 +52,7 @@ class Contents:
     regions: dict[str, Regions]
     sample: list[tuple[str, language.Said]]
     """How a few of the reference's sessions begin, by id, to tell the corpus's language."""
+    slicings: Slicings | None = None
 
 
 @dataclass(frozen=True)
@@ -64,8 +67,11 @@ def bundles(corpus: Corpus) -> Iterator[Bundle]:
     reference, *systems = corpus.sides()
     pattern = corpus.reference.session_pattern
     regions = reading.read_regions(corpus.uem, pattern) if corpus.uem else {}
-    for number, inputs in enumerate(_grouped(corpus.reference, reference)):
-        yield Bundle(reference, number, inputs, regions={} if number else regions)
+    slicings = corpus.slicings
+    source = replace(corpus.reference, slice_by=slicings.slice_by) if slicings else corpus.reference
+    first, *others = _grouped(source, reference)
+    yield Bundle(reference, 0, first, regions=regions, slicings=slicings)
+    yield from (Bundle(reference, *numbered) for numbered in enumerate(others, 1))
     for side, source in zip(systems, corpus.systems.values(), strict=True):
         try:
             groups = _grouped(source, side)
@@ -91,7 +97,9 @@ def read(bundle: Bundle) -> Parsed:
     ids = (id for file in files for id in file.parts)
     drawn = language.sample(zip(ids, parts, strict=True)) if side.is_reference else ()
     sample = [(id, _opening(part)) for id, part in drawn]
-    contents = Contents(side, bundle.number, files, weights, problems, bundle.regions, sample)
+    contents = Contents(
+        side, bundle.number, files, weights, problems, bundle.regions, sample, bundle.slicings
+    )
     return Parsed(contents, parts)
 
 

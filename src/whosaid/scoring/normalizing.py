@@ -199,6 +199,14 @@ def _share_turn(
                 shares[owner[next_i + step]].append(together[next_j + step])
             i, j = next_i + size, next_j + size
     return [
-        Segment(w.speaker, " ".join(share), w.start, end, labels=w.labels, turn=turn_number)
+        Segment(
+            w.speaker,
+            " ".join(share),
+            w.start,
+            end,
+            labels=w.labels,
+            turn=turn_number,
+            fields=w.fields,
+        )
         for w, share, end in zip(words, shares, ends, strict=True)
     ]

@@ -2,14 +2,19 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from whosaid import formats
-from whosaid.formats import choices
+from whosaid.formats import choices, fields
 from whosaid.model.problems import UsageError
+from whosaid.results.tags import Tags, checked
 from whosaid.settings import NO_PROTOCOL, Protocol, Settings
+
+if TYPE_CHECKING:
+    from whosaid.scoring.slicing.metadata import Metadata
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,10 @@ class Source:
     """A table's columns by field, as `"session=audio_id,text=pred_text"` or as a dict."""
     protocol: Protocol = field(default=NO_PROTOCOL, kw_only=True)
     """For how a benchmark writes and names its files."""
+    tags: Tags = field(default_factory=dict, kw_only=True)
+    """A system's own facts, such as its model and price, to be stored beside its score."""
+    slice_by: tuple[str, ...] = field(default=(), kw_only=True)
+    """For reading a reference. Users give it to the `Corpus`."""
 
     def __post_init__(self) -> None:
         if self.location == "":
@@ -31,6 +40,8 @@ class Source:
             formats.check_name(self.format)
         _check_pattern("session_pattern", self.session_pattern)
         _ = self.chosen_columns
+        if self.tags != {}:
+            object.__setattr__(self, "tags", checked(self.tags))
 
     @cached_property
     def chosen_columns(self) -> dict[str, str]:
@@ -42,6 +53,15 @@ class Source:
         return os.fspath(content) if isinstance(content, str | os.PathLike) else None
 
 
+class Slicings(NamedTuple):
+    """What the user wants a corpus sliced by."""
+
+    metadata: "Metadata | None"
+    slice_by: tuple[str, ...]
+    pattern: str | None
+    """The reference's `session_pattern`, which holds for the table's ids too."""
+
+
 @dataclass(frozen=True)
 class Corpus:
     name: str
@@ -51,9 +71,25 @@ class Corpus:
     group_pattern: str | None = None
     settings: Settings | None = None
     """Its own, in place of the job's."""
+    metadata: Any = field(default=None, kw_only=True)
+    """A table keyed by session or speaker, or its path. It is read at once, and not by workers."""
+    slice_by: str | Sequence[str] | None = field(default=None, kw_only=True)
+    """Fields of the reference."""
 
     def __post_init__(self) -> None:
         _check_pattern("group_pattern", self.group_pattern)
+        fields.parse(self.slice_by)
+        if self.metadata is not None:
+            from whosaid.scoring.slicing import metadata
+
+            object.__setattr__(self, "metadata", metadata.read(self.metadata))
+
+    @property
+    def slicings(self) -> "Slicings | None":
+        wanted = Slicings(
+            self.metadata, fields.parse(self.slice_by), self.reference.session_pattern
+        )
+        return wanted if wanted.metadata or wanted.slice_by else None
 
     def under(self, settings: Settings) -> "Corpus":
         """The corpus as its protocol reads it. `settings` are the job's."""
@@ -68,10 +104,20 @@ class Corpus:
     def sides(self) -> list["Side"]:
         """The reference, then each system."""
         shared = self.uem, self.group_pattern, self.settings
+        location, table = self.reference.location or "reference", self.metadata
+        shared_metadata = table.file if table and table.corpora else None
         return [
-            Side(self.name, 0, None, self.reference.location or "reference", {}, *shared),
+            Side(self.name, 0, None, location, {}, *shared, shared_metadata=shared_metadata),
             *(
-                Side(self.name, at, name, one.location or name, self.input_options(name), *shared)
+                Side(
+                    self.name,
+                    at,
+                    name,
+                    one.location or name,
+                    self.input_options(name),
+                    *shared,
+                    one.tags,
+                )
                 for at, (name, one) in enumerate(self.systems.items(), 1)
             ),
         ]
@@ -86,6 +132,8 @@ class Corpus:
             "reference_format": self.reference.format,
             "columns": choices.as_text(source.chosen_columns),
             "reference_columns": choices.as_text(self.reference.chosen_columns),
+            "metadata": self.metadata and self.metadata.file,
+            "slice_by": ",".join(fields.parse(self.slice_by)) or None,
         }
         if self.reference.session_pattern != source.session_pattern:
             options["reference_session_pattern"] = self.reference.session_pattern or ""
@@ -106,6 +154,9 @@ class Side:
     group_pattern: str | None
     settings: Settings | None
     """The corpus's own, if it has any."""
+    tags: Tags = field(default_factory=dict)
+    shared_metadata: str | None = None
+    """For a reference, the file of a table that other corpora have too."""
 
     @property
     def is_reference(self) -> bool:

@@ -2,6 +2,7 @@
 
 import gc
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby
@@ -112,6 +113,11 @@ def read(input: Input, *, is_reference: bool) -> Reading:
             for region in regions
         ),
         muted=tuple((extract(pattern, tidy_id(mark[0])), *mark[1:]) for mark in document.muted),
+        fields=tuple(document.fields),
+        values={
+            id: Counter(map(attrgetter("speaker", "fields"), part.segments))
+            for id, part in (parts.items() if source.slice_by else ())
+        },
     )
     return Reading(summary, parts, document.problems)
 
@@ -133,7 +139,7 @@ def _document(input: Input, is_reference: bool) -> Document:
         document = Document(name, files.read_bytes(name))
     for url in input.companions:
         document.companions[files.name_of(url)] = Document(url, files.read_bytes(url))
-    document.separator = source.protocol.separator
+    document.separator, document.slice_by = source.protocol.separator, source.slice_by
     document.is_reference, document.columns = is_reference, source.chosen_columns
     return document
 

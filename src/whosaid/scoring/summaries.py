@@ -1,6 +1,6 @@
 """What a file holds, without its text: all that matching ids and choosing metrics need."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from operator import attrgetter, ne
 from typing import NamedTuple
@@ -56,6 +56,10 @@ class FileSummary(NamedTuple):
     """The time that it marks as not to be scored: an id, a start and an end."""
     muted: tuple[tuple[str, str, float, float], ...] = ()
     """The same for one channel alone, which follows the id."""
+    fields: tuple[str, ...] = ()
+    """With `slice_by`, all that its rows have."""
+    values: Mapping[str, Mapping[tuple[str | None, tuple[str, ...] | None], int]] = {}
+    """With `slice_by`, by session id: how many segments have each speaker and `Segment.fields`."""
 
 
 def summarize(segments: Sequence[Segment], *, grouped: bool = False) -> PartSummary:

@@ -44,7 +44,7 @@ class Choice(NamedTuple):
 def support_of(reference: Sessions, hypothesis: Sessions, location: str) -> Support:
     """Judge each side over the whole corpus. Both are keyed by the reference's ids."""
     sides = reference, hypothesis
-    ref, hyp = ({id: _whole(held) for id, held in side.items()} for side in sides)
+    ref, hyp = ({id: whole(held) for id, held in side.items()} for side in sides)
     wordless = [
         _first_file(side)
         for side, parts in zip(sides, (ref, hyp), strict=True)
@@ -132,7 +132,7 @@ def _lacks_order(side: dict[str, PartSummary], other: dict[str, PartSummary]) ->
     return grouped > 10 * orders[Order.TURNS]
 
 
-def _whole(held: Sequence[Holding]) -> PartSummary:
+def whole(held: Sequence[Holding]) -> PartSummary:
     """The summary of a session from those of its files."""
     if len(held) == 1:
         return held[0].part

@@ -7,8 +7,8 @@ from itertools import groupby
 
 from whosaid.metrics import slices
 from whosaid.model.problems import Problem, redact, storable
-from whosaid.results.pooling import with_rates
-from whosaid.results.schema import COUNTS, Block, Columns, Row
+from whosaid.results.pooling import rounded, with_rates
+from whosaid.results.schema import Block, Columns, Row
 from whosaid.scoring.aggregating import Details, StagedDetails, Totals
 from whosaid.scoring.matching import Remark
 from whosaid.scoring.plan import Side
@@ -18,6 +18,10 @@ from whosaid.settings import Settings
 def blocks(totals: Iterable[Totals], settings: Settings) -> Iterator[Block]:
     """The rows of whole corpora, by corpus, system and session, from the totals of every side."""
     ordered = sorted(totals, key=lambda one: (one.side.corpus, one.side.number))
+    if any(one.side.shared_metadata for one in ordered):
+        from whosaid.scoring.slicing import rows
+
+        ordered = rows.settle(ordered)
     for _, (reference, *systems) in groupby(ordered, lambda one: one.side.corpus):
         yield from _corpus(reference, systems, reference.side.settings or settings)
 
@@ -35,6 +39,7 @@ def _corpus(reference: Totals, systems: Sequence[Totals], settings: Settings) ->
             "input_options": json.dumps({k: _safe(v) for k, v in own.side.input_options.items()}),
             "protocol": settings.protocol,
             "settings": json.dumps(settings.as_dict()),
+            "tags": json.dumps(own.side.tags),
         }
         if reference.failed or own.failed or own.counts is None:
             yield from _details(own, None)
@@ -42,11 +47,13 @@ def _corpus(reference: Totals, systems: Sequence[Totals], settings: Settings) ->
             continue
         key["reference_digest"] = reference_digest
         digest = yield from _details(own, key, of_reference)
-        counts = {
-            name: value if COUNTS[name] is int else round(float(value), 10)
-            for name, value in own.counts.items()
-        }
-        yield from (Block("slices", key | row) for row in _slices(own, counts))
+        counts = rounded(own.counts)
+        cut: Iterable[Row] = _slices(own, counts)
+        if own.own_slices:
+            from whosaid.scoring.slicing import rows
+
+            cut = rows.rows(own, list(cut))
+        yield from (Block("slices", key | row) for row in cut)
         about |= {"status": "ok", "headline": own.headline, "hypothesis_digest": digest}
         yield Block("corpora", key | about | with_rates(counts) | own.session_means)
 

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from whosaid import files
-from whosaid.formats import binary, choices, headers, names, repeats, text
+from whosaid.formats import binary, choices, fields, headers, names, repeats, text
 from whosaid.formats.document import Document, UnknownFormatError
 from whosaid.formats.rows import Row, plain, read_columns, seconds
 from whosaid.formats.table import (
@@ -119,6 +119,8 @@ def _segments(document: Document, table: Table) -> list[Segment]:
         values["start"] = [0.0] * len(values["duration"])  # As in NeMo's manifests.
     advice = f'; or set {document.option} to "start=,end=,duration=" to do without times'
     segments = read_columns(document, values, table.line_of, time_advice=advice)
+    if document.slice_by:
+        fields.attach(document, segments, ((c.name, c.values) for c in table.columns))
     is_word = "text" in chosen and chosen["text"].meaning[:2] == ("text", 3)
     for index, segment in enumerate(segments):
         segment.is_word = is_word

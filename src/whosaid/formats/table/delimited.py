@@ -24,7 +24,7 @@ def find_header(document: Document) -> tuple[str | None, str] | None:
     """The line that names the columns, which may stand under a title, and the delimiter."""
     head, sure = document.head[: grid.TITLE_ROWS], is_named_as_table(document)
     tried = [(line, mark) for line in head for mark in "\t,;|" if mark in line]
-    at = grid.find_header(document, [_cells(*pair) for pair in tried], surely_a_table=sure)
+    at = grid.find_header(document, [cells(*pair) for pair in tried], surely_a_table=sure)
     if at is not None:
         return tried[at]
     if tried and grid.has_numbered_columns(document):
@@ -34,14 +34,14 @@ def find_header(document: Document) -> tuple[str | None, str] | None:
 
 def read(document: Document, opening: str | None, delimiter: str) -> Table:
     skipped = next(at for at, line in enumerate(document.lines) if line.startswith(opening or ""))
-    records = list(_records(document, skipped, delimiter))
+    found = list(records(document, skipped, delimiter))
     if opening:
-        header = [name.strip() for name in records[0][1]]
-        rows = [(line, row) for line, row in records[1:] if row != records[0][1]]
+        header = [name.strip() for name in found[0][1]]
+        rows = [(line, row) for line, row in found[1:] if row != found[0][1]]
         if title := " ".join(document.lines[:skipped]).split():
             document.leave_out("a title above the header", len(title))
     else:
-        header, rows = grid.numbers(max(len(row) for _, row in records[:1])), records
+        header, rows = grid.numbers(max(len(row) for _, row in found[:1])), found
     known = [at for at, name in enumerate(header) if headers.fields([name])]
     needed = max(known, default=len(header) - 1)
     for line, row in rows:
@@ -55,15 +55,16 @@ def read(document: Document, opening: str | None, delimiter: str) -> Table:
     table = grid.table_of(document, header, rows)
     given = [document.columns.get(field) for field in headers.TIMES]
     times = [c.values for c in table.columns if c.meaning.field in headers.TIMES or c.name in given]
-    _plain_numbers(times, delimiter)
+    plain_numbers(times, delimiter)
     return table
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
+def cells(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
 
 
-def _records(document: Document, skipped: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def records(document: Document, skipped: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows after the first `skipped` lines, each with the number of its line."""
     lines = document.lines[skipped:]
     if delimiter in "\t|" and _is_unquoted(lines, delimiter):
         yield from enumerate((line.split(delimiter) for line in lines), skipped + 1)
@@ -91,7 +92,7 @@ def _is_unquoted(lines: list[str], delimiter: str) -> bool:
     )
 
 
-def _plain_numbers(columns: list[list[str]], delimiter: str) -> None:
+def plain_numbers(columns: list[list[str]], delimiter: str) -> None:
     """Rewrite times that have decimal commas or grouped thousands, if the file shows which."""
     values = {cell.strip() for column in columns for cell in column}
     if not any("," in value or " " in value or not value.isascii() for value in values):

@@ -13,22 +13,27 @@ from whosaid.formats.table.column import Table
 
 def read(document: Document) -> dict[str, Table]:
     """The sheets that have a header, by name."""
+    tables = {}
+    for title, rows in sheets(document).items():
+        if table := _table(document, rows):
+            tables[title] = table
+        elif rows:
+            document.leave_out(f'the sheet "{title}", which has no header', len(rows), "row")
+    return tables
+
+
+def sheets(document: Document) -> dict[str, list[list[Any]]]:
+    """Every sheet's rows of cells, by its name."""
     import openpyxl
 
-    tables = {}
+    found = {}
     with explained(document.name), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # About styles and extensions, which are not read.
         book = openpyxl.load_workbook(io.BytesIO(document.data), read_only=True, data_only=True)
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # Some writers state them wrongly.
-            rows = [list(map(_value, row)) for row in sheet.iter_rows(values_only=True)]
-            if table := _table(document, rows):
-                tables[sheet.title] = table
-            elif rows:
-                document.leave_out(
-                    f'the sheet "{sheet.title}", which has no header', len(rows), "row"
-                )
-    return tables
+            found[sheet.title] = [list(map(_value, row)) for row in sheet.values]
+    return found
 
 
 def _table(document: Document, rows: list[list[Any]]) -> Table | None:

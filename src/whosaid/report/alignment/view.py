@@ -7,6 +7,7 @@ from html import escape
 from whosaid.metrics.alignment.passages import Passage
 from whosaid.metrics.alignment.scope import Alignment
 from whosaid.metrics.alignment.summary import Totals
+from whosaid.report import own_slices
 from whosaid.report.alignment import tables, terminal
 from whosaid.report.breakdown import roster_lines, slice_tables
 from whosaid.report.escapes import printable
@@ -91,6 +92,7 @@ def view_of(alignment: Alignment, results: Results, of_session: Callable[[str], 
     details = [tables.substitutions(alignment.substitutions[system], system) for system in systems]
     if speaker is None:
         shown += roster_lines(results, limit=tables.MOST_ROWS // len(systems))
+        shown += own_slices.slice_tables(scores, results.each_row("slices"))
         details = [*slice_tables(results), *details]
 
     index, notes = None, []

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from whosaid.metrics import METRICS
 from whosaid.report.figures import figure, title
+from whosaid.report.own_slices import page_tables
 from whosaid.report.table import Table, percent
 from whosaid.results.history import History
 from whosaid.results.schema import Row
@@ -26,6 +27,7 @@ class Causes(NamedTuple):
     """Folded away."""
     outage: bool
     """Whether some system lacks sessions."""
+    own_slices: list[Table]
 
 
 def causes(history: History, run_id: str) -> list[Causes]:
@@ -37,7 +39,7 @@ def causes(history: History, run_id: str) -> list[Causes]:
     found = []
     for corpus, rows in by_corpus.items():
         rows.sort(key=lambda row: (row["headline"], row[row["headline"]] or 0))
-        own = [row for row in slices if row["corpus"] == corpus]
+        own = [row for row in slices if row["corpus"] == corpus and not row["source"]]
         usual = [(slicing, name) for slicing, names in _SLICINGS.items() for name in names]
         tables = [_speakers(rows), *_slices("cpWER by turn length and overlap", usual, rows, own)]
         more = [_metrics(rows)]
@@ -45,7 +47,11 @@ def causes(history: History, run_id: str) -> list[Causes]:
             names = sorted({(slicing, row["slice"]) for row in own if row["slicing"] == slicing})
             more += _slices(f"cpWER by {slicing.replace('_', ' ')}", names, rows, own)
         outage = any(row["missing_sessions"] for row in rows)
-        found.append(Causes(corpus, list(splits(history, rows)), tables, more, outage))
+        found.append(
+            Causes(
+                corpus, list(splits(history, rows)), tables, more, outage, page_tables(rows, slices)
+            )
+        )
     return found
 
 

@@ -22,6 +22,8 @@ def show(score: Row, run: Row) -> str | None:
         name: stored[name] for name in NAMES if stored.get(name, implied[name]) != implied[name]
     }
     options |= json.loads(score["input_options"] or "{}")
+    # A table that corpora share may have no row for this one, and a session needs no slices.
+    options = {k: v for k, v in options.items() if k not in ("metadata", "slice_by")}
     # A job's files are often named after the corpus, which `show` would take for the system.
     name = f"{score['system']}=" if re.fullmatch(r"\w[\w.+-]*", score["system"]) else ""
     paths = _path(score["reference_path"]), name + _path(score["hypothesis_path"])

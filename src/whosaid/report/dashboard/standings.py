@@ -7,9 +7,11 @@ from typing import NamedTuple
 from whosaid.model.problems import some
 from whosaid.report.figures import figure, title
 from whosaid.report.ranking import cautions, with_best_labels
+from whosaid.report.tags import listed
 from whosaid.results.comparison import Pair, Ranking, Standing, Unranked
 from whosaid.results.schema import Row
 from whosaid.results.standings import Standings
+from whosaid.results.tags import shared
 
 
 class Line(NamedTuple):
@@ -20,6 +22,7 @@ class Line(NamedTuple):
     """Whether one of those two lacks sessions."""
     cautions: list[str]
     best_labels: list[str]
+    tags: str
 
 
 class Board(NamedTuple):
@@ -46,7 +49,9 @@ def board(standings: Standings, scores: Sequence[Row]) -> Board:
         a, b = (one, following or one) if ranking.like_best is None else (ranking.systems[0], one)
         has_outage = bool(a.missing_sessions or b.missing_sessions)
         best = [line for row in own if ranking.corpus for line in with_best_labels(row)]
-        lines.append(Line(one, pairs.get((a.name, b.name)), has_outage, found, best))
+        lines.append(
+            Line(one, pairs.get((a.name, b.name)), has_outage, found, best, listed(shared(own)))
+        )
     worst = ranking.systems[-1].rate
     # One very wide interval must not flatten every bar.
     top = min(max(one.high or one.rate for one in ranking.systems), 1.6 * worst) or 1.0
