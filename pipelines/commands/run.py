@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from whosaid.model.problems import UsageError, redact
 from whosaid.pipelines import job, pipeline
+from whosaid.pipelines.retelling import retold
 from whosaid.report import pages
 from whosaid.report.escapes import printable
 from whosaid.report.ranking import rankings
@@ -32,7 +33,7 @@ def main(args: argparse.Namespace) -> int:
     if loaded.report:
         pages.check_name(f"{args.job}: report", loaded.report)
     results = pipeline.execute(loaded, run, args.beam_options, args.workers)
-    print_problems(results.each_row("problems"))
+    print_problems(retold(results.each_row("problems"), loaded.corpora))
     print_tables(rankings(results))
     print(printable(f"Stored run {run.id} in {redact(loaded.output)}"), file=sys.stderr)
     if loaded.report:

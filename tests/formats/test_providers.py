@@ -298,7 +298,7 @@ def test_a_response_reads_the_same_in_a_scripts_record_or_encoded_twice(write):
 
 
 def test_a_code_and_a_message_are_a_failed_job():
-    with pytest.raises(UnfinishedError, match="the job failed: no audio"):
+    with pytest.raises(UnfinishedError, match='the job failed: "no audio"'):
         read({"code": "InvalidRequest", "message": "no audio"})
 
 

@@ -90,7 +90,7 @@ def test_what_lies_beside_transcripts_is_in_no_known_format(content):
 
 
 def test_an_unknown_format_says_what_was_seen():
-    with pytest.raises(UnknownFormatError, match="JSON with the keys colour, size"):
+    with pytest.raises(UnknownFormatError, match='JSON with the keys "colour", "size"'):
         read({"colour": 1, "size": 2})
     with pytest.raises(UnknownFormatError, match=r"must end in \.gz"):
         read(gzip.compress(sample("stm")))

@@ -2,7 +2,15 @@
 
 from whosaid.files.finding import File, exists, find
 from whosaid.files.locations import CLIENTS, explained, is_local, is_url, local_path, locate
-from whosaid.files.names import beside, folders, is_media, name_of, stem, without_extensions
+from whosaid.files.names import (
+    beside,
+    folders,
+    is_media,
+    name_of,
+    stem,
+    without_extensions,
+    without_secrets,
+)
 from whosaid.files.reading import decode, read_bytes, read_text, starting_at
 from whosaid.files.writing import write_bytes
 
@@ -26,5 +34,6 @@ __all__ = [
     "starting_at",
     "stem",
     "without_extensions",
+    "without_secrets",
     "write_bytes",
 ]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from whosaid.model.problems import InputError, WhosaidError
+from whosaid.model.problems import InputError, WhosaidError, quoted
 
 WEB = ("http://", "https://")
 UNCHAINED = re.compile(r"(s3a?|gs|gcs|az|abfss?|https?|memory)://")
@@ -70,7 +70,9 @@ def explained(url: str, error_type: type[WhosaidError] = InputError) -> Iterator
     except EOFError:
         raise error_type("is cut off: the compressed data ends early", url) from None
     except Exception as error:  # Each store's client has exception types of its own.
-        cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
+        # A library may repeat what it could not parse.
+        said = quoted(str(error) or type(error).__name__, 300)
+        cause = getattr(error, "strerror", None) or f"cannot be used: {said}"
         if url.startswith(WEB) and (status := getattr(error, "status", None)):
             from http.client import responses
 

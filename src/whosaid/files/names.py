@@ -1,11 +1,11 @@
 """What a file's name says: its session, its kind, its folders."""
 
+import hashlib
 import os
 import re
 
-from whosaid.files.locations import (
-    without_query,
-)
+from whosaid.files.locations import without_query
+from whosaid.model.problems import redact, storable
 
 MEDIA = "aac|aiff?|avi|flac|m4a|mkv|mov|mp3|mp4|ogg|opus|pcm|sph|wav|webm|wma"
 PACKED = "gz|bz2|xz|lzma|zst|zip"
@@ -33,6 +33,20 @@ def is_media(name: str) -> bool:
 def without_extensions(name: str) -> str:
     """A name without the extensions of audio, transcripts and compression."""
     return _EXTENSIONS.sub("", name)
+
+
+def without_secrets(url: str) -> str:
+    """A URL that can be stored as an id. A hash keeps apart those that differ in what is removed.
+
+    >>> without_secrets("https://me:secret@host/a.wav?signature=abc")
+    'https://host/a.wav?586438516752'
+    >>> without_secrets("https://host/watch?v=abc")  # Only the query says which recording it is.
+    'https://host/watch?v=abc'
+    """
+    path, mark, query = url.partition("?")
+    if query and ("&" in query or _EXTENSIONS.search(path)):
+        query = hashlib.sha256(storable(query).encode()).hexdigest()[:12]
+    return redact(path) + mark + query
 
 
 def name_of(url: str) -> str:

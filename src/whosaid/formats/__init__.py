@@ -11,7 +11,7 @@ from types import ModuleType
 from whosaid.formats import seglst, serialized
 from whosaid.formats.document import Document, UnfinishedError, UnknownFormatError
 from whosaid.formats.times import check_times
-from whosaid.model.problems import UsageError, some, unknown
+from whosaid.model.problems import UsageError, quoted, some, unknown
 from whosaid.model.segments import Segment
 
 __all__ = ["READERS", "Document", "UnfinishedError", "UnknownFormatError", "check_name", "read"]
@@ -170,7 +170,7 @@ def _likely(document: Document) -> str | None:
 
 def _seen(document: Document) -> str:
     if document.rows:
-        return f"JSON with the keys {some((f'{key!s:.30}' for key in document.rows[0]), 6)}"
+        return f"JSON with the keys {some(map(quoted, document.rows[0]), 6)}"
     return document.binary or "a JSON list of values that are not objects"
 
 

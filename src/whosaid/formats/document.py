@@ -10,7 +10,7 @@ import msgspec
 
 from whosaid.files import decode
 from whosaid.formats import binary
-from whosaid.model.problems import InputError, Problem
+from whosaid.model.problems import InputError, Problem, quoted
 
 _JSON_START = re.compile(r"""\s*+(\{\s*+["'“}]|\[\s*+[\[{"\]]|[\[{]\s*+\Z)""")
 _LINE_ENDS = re.compile(r"\r\r?\n|\r")
@@ -141,6 +141,8 @@ class Document:
             return msgspec.convert(value, shape, strict=False)
         except msgspec.ValidationError as error:
             cause, _, place = str(error).partition(" - at `$")
+            cause, quote, value = cause.partition("'")  # As in "Invalid enum value 'x'".
+            cause += quote and quoted(value.removesuffix("'"))
             where = f"${path}{place.removesuffix('`')}"
             cause = f"the JSON has an unexpected shape at {where}: {cause[0].lower()}{cause[1:]}"
             raise self.error(cause, self._first_line if self._first_line > 1 else None) from None

@@ -9,6 +9,7 @@ from itertools import repeat
 from typing import Any
 
 from whosaid.formats.document import Document
+from whosaid.model.problems import quoted
 from whosaid.model.segments import Segment
 
 Row = dict[str, Any]
@@ -80,9 +81,9 @@ def seconds(value: Any) -> float | None:
     # Text in a time's place may be speech, which no message quotes.
     if isinstance(value, str) and _QUOTABLE.fullmatch(value):
         if re.fullmatch(r"\d+,\d{3}", value):
-            raise ValueError(f'"{value}" has a comma that may mark decimals or thousands')
+            raise ValueError(f"{quoted(value)} has a comma that may mark decimals or thousands")
         advice = "; write seconds or h:mm:ss.s" if ":" in value else ""
-        raise ValueError(f'"{value}" is not a number{advice}')
+        raise ValueError(f"{quoted(value)} is not a number{advice}")
     raise ValueError("is not a number")
 
 

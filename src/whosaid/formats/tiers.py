@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 
 from whosaid.formats.document import Document
 from whosaid.formats.rows import label, plain
-from whosaid.model.problems import unknown
+from whosaid.model.problems import not_in_file, quoted
 from whosaid.model.segments import Segment
 
 Tier = tuple[str, list[Segment]]
@@ -47,7 +47,7 @@ def speech_of(document: Document, tiers: Sequence[Tier]) -> list[Segment]:
 def _given(document: Document, tiers: Sequence[Tier]) -> list[Tier]:
     wanted, known = document.columns["text"].split("+"), [name for name, _ in tiers]
     if set(wanted).isdisjoint(known):
-        raise document.error(f"in {document.option}: {unknown('tier', wanted[0], known)}")
+        raise document.error(f"in {document.option}: {not_in_file('tier', wanted[0], known)}")
     return [tier for tier in tiers if tier[0] in wanted]
 
 
@@ -72,8 +72,9 @@ def _found(document: Document, tiers: Sequence[Tier]) -> list[Tier]:
             copies.append(fine)
         elif _keeps_step(coarse[1], fine[1]):
             cause = (
-                f"the tiers {coarse[0]:.30} and {fine[0]:.30} share their boundaries, so one is "
-                f"about the other; set {document.option} to the tiers of speech, as in text=Ana+Bo"
+                f"the tiers {quoted(coarse[0])} and {quoted(fine[0])} share their boundaries, so "
+                f"one is about the other; set {document.option} to the tiers of speech, as in "
+                "text=Ana+Bo"
             )
             raise document.error(cause)
     return [tier for tier in spoken if not any(tier[1] is copy for _, copy in copies)]

@@ -15,6 +15,12 @@ _MARK = "whosaid reports: "
 _USER_INFO = re.compile(r"(?<=://)(?:[^/\s]*|[^/\s:]*:(?!\d+/)[^\s@]*)@")
 _QUERY = re.compile(r"(https?://[^?\n]*|://[^\s?]*(?=\?[^\s=/]*=))\?\S+")
 
+_QUOTED = re.compile(r'"[^"]*(?:"|\Z)')
+# Our own examples of `columns`, such as "speaker=1,text=2", and a delimiter.
+_EXAMPLE = re.compile(r'"(?:(?:[a-z]{3,8}=(?:\d?|N|NAME|NUMBER),?)+|\W)"')
+LEFT_OUT = '"..."'
+"""What the stored form of a cause has in place of a quotation."""
+
 
 def redact(text: str) -> str:
     """Remove credentials and signed queries from every URL in a text.
@@ -30,8 +36,26 @@ def storable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
+def quoted(text: object, limit: int = 30) -> str:
+    """Something from a file or a library, as a cause must give it so that it is not stored.
+
+    >>> print(quoted('say "hi"'))
+    "say 'hi'"
+    """
+    return '"' + str(text)[:limit].replace('"', "'") + '"'
+
+
+class StoredCause(str):
+    """A cause without its quotations. Only in memory does it know them, for the terminal."""
+
+    whole: str
+
+
 class Problem(NamedTuple):
-    """Something skipped, repaired or missing. It is stored, so it never quotes a transcript."""
+    """Something skipped, repaired or missing.
+
+    Whatever its cause has in double quotes is never stored. Ids and names stand without them.
+    """
 
     severity: Severity
     kind: str
@@ -40,15 +64,29 @@ class Problem(NamedTuple):
     line: int | None = None
 
     def as_stored(self) -> "Problem":
-        """Without credentials, and in text that Parquet can hold."""
-        file = self.file and storable(redact(self.file))
-        return self._replace(file=file, cause=storable(redact(self.cause)))
+        """Without quotations and credentials, and in text that Parquet can hold.
+
+        >>> Problem("error", "unscorable", 'the column "my key" is odd').as_stored().cause
+        'the column "..." is odd'
+        """
+        bare = _QUOTED.sub(lambda q: q[0] if _EXAMPLE.fullmatch(q[0]) else LEFT_OUT, self.cause)
+        cause = storable(redact(bare))
+        if bare != self.cause:
+            cause = StoredCause(cause)
+            cause.whole = self.cause
+        return self._replace(file=self.file and storable(redact(self.file)), cause=cause)
+
+    def as_plain(self, *, whole: bool) -> "Problem":
+        """The stored form in plain strings, which any encoder takes, with quotations or not."""
+        stored = self.as_stored()
+        return stored._replace(cause=storable(self.cause if whole else stored.cause))
 
     def __str__(self) -> str:
+        cause = redact(self.cause.whole if isinstance(self.cause, StoredCause) else self.cause)
         if self.file is None:
-            return redact(self.cause)
+            return cause
         line = f":{self.line}" if self.line else ""
-        return f"{redact(self.file)}{line}: {redact(self.cause)}"
+        return f"{redact(self.file)}{line}: {cause}"
 
 
 class WhosaidError(ValueError):
@@ -104,6 +142,17 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
     nearest = difflib.get_close_matches(name.lower(), names, n=1)
     advice = f'did you mean "{nearest[0]}"?' if nearest else f"choose from {some(names, 30)}"
     return f'unknown {what} "{name}"; {advice}'
+
+
+def not_in_file(what: str, name: str, known: Iterable[str]) -> str:
+    """As `unknown`, where the known names come from a file.
+
+    >>> not_in_file("column", "who", ["a", "b"])
+    'unknown column "who"; choose from "a", "b"'
+    """
+    names = [quoted(one)[1:-1] for one in known]
+    cause, choose, _ = unknown(what, quoted(name, 100)[1:-1], names).partition('"; choose from ')
+    return cause + (choose and choose + some(map(quoted, dict.fromkeys(names)), 30))
 
 
 def some(names: Iterable[str], limit: int = 3) -> str:

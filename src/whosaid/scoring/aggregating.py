@@ -81,8 +81,11 @@ class Totals:
         return {SESSION_MEANS[name]: float(total / n) for name, (total, n) in self.rates.items()}
 
 
-def totals_of(scored: Scored, staging: str | None = None) -> Totals:
-    """One batch's sums. Its details go to a file in the folder `staging`, if one is given."""
+def totals_of(scored: Scored, staging: str | None = None, *, private: bool = False) -> Totals:
+    """One batch's sums. Its details go to a file in the folder `staging`, if one is given.
+
+    Only `private` totals, which stay with this program, keep what their problems quote.
+    """
     batch, counts = scored.batch, None
     if sessions := scored.tables.get("sessions"):
         counts = {
@@ -95,7 +98,7 @@ def totals_of(scored: Scored, staging: str | None = None) -> Totals:
         for name, values in (sessions or {}).items()
         if name in SESSION_MEANS and (known := [rate for rate in values if rate is not None])
     }
-    problems = [(session, problem.as_stored()) for session, problem in batch.problems]
+    problems = [(session, one.as_plain(whole=private)) for session, one in batch.problems]
     details = Details(batch.sessions, batch.digests, problems, scored.tables)
     kept: list[tuple[int, Details | StagedDetails]] = []
     if batch.sessions or problems:

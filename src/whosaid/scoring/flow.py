@@ -44,5 +44,5 @@ def paired(transcripts: Iterable[Transcripts], settings: Settings) -> Iterator[P
 
 
 def totalled(pairs: Iterable[Pair], settings: Settings, staging: str | None = None) -> list[Totals]:
-    """Each side's totals over the pairs, which are of one corpus."""
-    return add_up_sides(totals_of(score(pair, settings), staging) for pair in pairs)
+    """Each side's totals over the pairs, which are of one corpus. `staging` must be private."""
+    return add_up_sides(totals_of(score(pair, settings), staging, private=True) for pair in pairs)

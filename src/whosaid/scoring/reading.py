@@ -150,6 +150,7 @@ def _is_uem(file: files.File) -> bool:
 
 
 def tidy_id(id: str) -> str:
+    id = files.without_secrets(id) if "://" in id else id
     # macOS decomposes accents in file names.
     return storable(unicodedata.normalize("NFC", id))
 

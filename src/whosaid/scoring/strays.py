@@ -13,6 +13,9 @@ from whosaid.scoring.summaries import FileSummary
 ABOUT_THE_FOLDER = re.compile(r"readme([._ -].*)?|licen[cs]e|copying|changelog|notice", re.I)
 """Names that usually belong to no recording."""
 
+_ADVICE = re.compile(r';(?=[^"]*+(?:"[^"]*+"[^"]*+)*+\Z).*', re.DOTALL)
+"""All from the first semicolon that is not in a quotation."""
+
 
 def are_possible(summaries: Sequence[FileSummary]) -> bool:
     """Whether `sort_out` needs to know what the other side has."""
@@ -45,7 +48,7 @@ def sort_out(
             raise InputError(one.unknown.cause, one.file, one.unknown.line)
         else:
             why = one.unknown.cause if one.unknown else "is unlike the transcripts beside it"
-            cause = f"is skipped: it {why.partition(';')[0]}"
+            cause = f"is skipped: it {_ADVICE.sub('', why)}"
             problems.append(Problem("warning", "stray_file", cause, one.file))
     return kept, problems
 

@@ -75,7 +75,8 @@ def _details(
 
 def _problems(side: Side, found: Iterable[Remark]) -> Block:
     # Sorted, so that no runner's order shows.
-    ordered = sorted(found, key=lambda item: [str(x or "") for x in (item[0], *item[1])])
+    stored = [(session, problem.as_stored()) for session, problem in found]
+    ordered = sorted(stored, key=lambda item: [str(x or "") for x in (item[0], *item[1])])
     columns: Columns = {"session": [session for session, _ in ordered]}
     for at, name in enumerate(Problem._fields):
         columns[name] = [problem[at] for _, problem in ordered]

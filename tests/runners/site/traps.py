@@ -12,3 +12,13 @@ def hold(text):
         while not Path(folder, "go").exists():
             time.sleep(0.02)
     return text
+
+
+def fail(text):
+    if text == "yes okay":
+        raise KeyError(f"zqx {text}")
+    return text
+
+
+def echo(text):
+    return {"zqx": text} if text == "yes okay" else text

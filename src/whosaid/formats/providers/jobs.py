@@ -7,7 +7,7 @@ from typing import Any
 from whosaid.formats.document import Document, UnfinishedError
 from whosaid.formats.providers import dig
 from whosaid.formats.rows import plain
-from whosaid.model.problems import redact
+from whosaid.model.problems import quoted, redact
 
 _FAILED = {"error", "failed", "rejected", "deleted", "expired", "cancelled", "canceled"}
 _RUNNING = {"queued", "processing", "inprogress", "running", "notstarted", "pending"}
@@ -49,7 +49,8 @@ def check_unknown(document: Document) -> None:
 
 
 def failed(document: Document, reason: str | None) -> UnfinishedError:
-    because = " ".join(redact((reason or "no reason was given")[:5000]).split())[:300]
+    said = " ".join(redact((reason or "")[:5000]).split())
+    because = quoted(said, 300) if said else "no reason was given"
     return UnfinishedError(f"the job failed: {because}", document.name)
 
 

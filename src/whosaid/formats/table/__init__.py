@@ -24,6 +24,7 @@ from whosaid.formats.table.choosing import choose
 from whosaid.formats.table.column import Column, Table
 from whosaid.formats.table.selection import Chosen
 from whosaid.formats.times import settle_unit
+from whosaid.model.problems import quoted
 from whosaid.model.segments import Segment
 
 _OWN_RESULTS = {"run_id", "attempt", "format_version"}
@@ -82,7 +83,9 @@ def _of_sheets(document: Document, sheets: Mapping[str, Table]) -> list[Segment]
             read[name] = _segments(document, table)
         except UnknownFormatError as error:
             refusals.append(error)
-            document.warn("sheet_skipped", f'the sheet "{name}" has no words, and is left out')
+            document.warn(
+                "sheet_skipped", f"the sheet {quoted(name)} has no words, and is left out"
+            )
     if not read:
         raise refusals[0]
     for name, segments in read.items():

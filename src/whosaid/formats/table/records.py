@@ -8,7 +8,7 @@ from whosaid.formats import headers
 from whosaid.formats.document import Document, UnknownFormatError
 from whosaid.formats.rows import DEVICES, Row, check_rows, plain
 from whosaid.formats.table.column import Column, Table
-from whosaid.model.problems import some
+from whosaid.model.problems import quoted, some
 
 
 def is_table(document: Document) -> bool:
@@ -38,7 +38,9 @@ def read(document: Document) -> Table:
         or len(_said(theirs)) > 1.1 * len(_said(rows))
     ]
     if rivals:
-        cause = f"holds several lists that may be the transcript ({some([name, *rivals])})"
+        cause = (
+            f"holds several lists that may be the transcript ({some(map(quoted, [name, *rivals]))})"
+        )
         raise UnknownFormatError(f"{cause}; save one list with a session column", document.name)
     for other, theirs in others:
         document.leave_out(f'the list "{other:.30}"', len(theirs), "row")
@@ -80,7 +82,7 @@ def with_lists_unrolled(document: Document, table: Table) -> Table:
     if not any(column.meaning.field == "text" for column in lists):
         for column in table.columns:
             if column.is_prose and column.meaning.field in (None, "text") and not column.is_nested:
-                cause = f'has words in "{column.name:.30}" that do not line up with its speakers'
+                cause = f"has words in {quoted(column.name)} that do not line up with its speakers"
                 raise UnknownFormatError(cause, document.name)
     return Table([Column(c.name, list(chain.from_iterable(c.values))) for c in lists])
 

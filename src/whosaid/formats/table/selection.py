@@ -6,7 +6,7 @@ from whosaid.formats import choices
 from whosaid.formats.document import Document
 from whosaid.formats.rows import LABELS, plain
 from whosaid.formats.table.column import Column
-from whosaid.model.problems import InputError, some, unknown
+from whosaid.model.problems import InputError, not_in_file, quoted, some
 
 Chosen = dict[str, Column]
 
@@ -57,7 +57,7 @@ class Selection:
         if len({plain(column.name) for column in columns}) < len(columns):
             name = "NUMBER"
         none = f', or to "{field}=" if there is none' if optional else ""
-        return f'set {self.document.option} to "{field}={name}"{none}'
+        return f"set {self.document.option} to {quoted(f'{field}={name}', 50)}{none}"
 
     def _called(self, name: str) -> Column:
         for fold in (str, plain):
@@ -65,9 +65,9 @@ class Selection:
                 return found[0]
         if name.isdecimal() and 0 < int(name[:9]) <= len(self.columns):
             return self.columns[int(name[:9]) - 1]
-        known = [column.name[:30] for column in self.columns]
-        raise self.document.error(f"in {self.document.option}: {unknown('column', name, known)}")
+        cause = not_in_file("column", name, [column.name for column in self.columns])
+        raise self.document.error(f"in {self.document.option}: {cause}")
 
 
 def listed(columns: Sequence[Column]) -> str:
-    return some((f'"{column.name:.30}"' for column in columns), 8)
+    return some((quoted(column.name) for column in columns), 8)

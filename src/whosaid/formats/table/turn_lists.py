@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from whosaid.formats import headers
 from whosaid.formats.document import Document
 from whosaid.formats.rows import Row, read_columns
+from whosaid.model.problems import quoted
 from whosaid.model.segments import Segment
 
 _FIELDS = ("speaker", "start", "end")
@@ -32,8 +33,8 @@ def give_speakers(
             astray += segment.start is None or start < first - 0.05 or end > last + 0.05
         if astray > 0.05 * len(segments):
             cause = (
-                f'has its speakers apart, in "{name:.30}", on turns that its words do not keep to; '
-                f'label each segment, or set {document.option} to "speaker=" to do without'
+                f"has its speakers apart, in {quoted(name)}, on turns that its words do not keep "
+                f'to; label each segment, or set {document.option} to "speaker=" to do without'
             )
             raise document.error(cause)
         document.used["speaker"] = f"{name}.{keys['speaker']}"
