@@ -8,7 +8,8 @@ from whosaid.model.speech import Regions
 from whosaid.scoring import reading
 from whosaid.scoring.plan import Corpus, Side, Source
 from whosaid.scoring.reading import Input, Part
-from whosaid.scoring.summaries import FileSummary
+from whosaid.scoring.summaries import FileSummary, PartSummary
+from whosaid.text import language
 
 BUNDLE_BYTES = 400_000
 """Enough input to be worth a worker's turn."""
@@ -38,7 +39,7 @@ class Bundle:
 
 @dataclass(frozen=True)
 class Contents:
-    """What a bundle holds, without its text."""
+    """What a bundle holds, with next to none of its text."""
 
     side: Side
     number: int
@@ -47,6 +48,8 @@ class Contents:
     """The work of scoring each part, in characters. Only the reference's are counted."""
     problems: list[Problem]
     regions: dict[str, Regions]
+    sample: list[tuple[str, language.Said]]
+    """How a few of the reference's sessions begin, by id, to tell the corpus's language."""
 
 
 @dataclass(frozen=True)
@@ -84,8 +87,13 @@ def read(bundle: Bundle) -> Parsed:
             files.append(one.summary)
             parts += [one.parts[id] for id in one.summary.parts]
             problems += one.problems
-    weights = list(map(_weight, parts)) if side.is_reference else []
-    return Parsed(Contents(side, bundle.number, files, weights, problems, bundle.regions), parts)
+    summaries = (summary for file in files for summary in file.parts.values())
+    weights = list(map(_weight, parts, summaries)) if side.is_reference else []
+    ids = (id for file in files for id in file.parts)
+    drawn = language.sample(zip(ids, parts, strict=True)) if side.is_reference else ()
+    sample = [(id, _opening(part)) for id, part in drawn]
+    contents = Contents(side, bundle.number, files, weights, problems, bundle.regions, sample)
+    return Parsed(contents, parts)
 
 
 def _grouped(source: Source, side: Side) -> list[list[Input]]:
@@ -101,5 +109,10 @@ def _grouped(source: Source, side: Side) -> list[list[Input]]:
     return groups
 
 
-def _weight(part: Part) -> int:
-    return sum([_SEGMENT_CHARACTERS + len(segment.text or "") for segment in part.segments])
+def _opening(part: Part) -> language.Said:
+    labels = part.segments[0].labels or {}
+    return language.opening((one.text or "" for one in part.segments), labels.get("language"))
+
+
+def _weight(part: Part, summary: PartSummary) -> int:
+    return _SEGMENT_CHARACTERS * len(part.segments) + summary.characters
