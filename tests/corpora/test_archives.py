@@ -80,7 +80,7 @@ def test_a_zip_with_a_wrong_checksum_is_not_kept(cli, server, tmp_path):
     server.body = content.getvalue().replace(b"1234", b"4321")
     outcome = cli("prepare", "chime6", tmp_path / "new", tmp_path / "out", "--url", server.url)
     assert (outcome.status, outcome.err.count("\n")) == (1, 1)
-    assert "/a.tar.gz: Bad CRC-32" in outcome.err
+    assert '/a.tar.gz: cannot be read: "Bad CRC-32' in outcome.err
     assert list((tmp_path / "new").iterdir()) == []
 
 

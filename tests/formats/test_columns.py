@@ -198,7 +198,7 @@ def test_a_finished_job_of_an_unknown_provider_is_no_failed_one():
 
 def test_lists_under_the_names_of_calls_are_not_one_call():
     content = {id: [{"speaker": "A", "text": text}] for id, _, _, _, text in CALLS}
-    with pytest.raises(InputError, match=r"several lists .*\(c1, c2\)"):
+    with pytest.raises(InputError, match=r'several lists .*\("c1", "c2"\)'):
         read(content)
 
 

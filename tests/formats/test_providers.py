@@ -43,7 +43,7 @@ def spans(content):
         ({"response": {"results": {"gs://b/a.wav": {"error": {"message": "Gone"}}}}}, "Gone"),
         (
             {"self": "a", "status": "Failed", "properties": {"error": {"message": "No"}}},
-            "failed: No",
+            'failed: "No"',
         ),
         ({"recognizedPhrases": [{"recognitionStatus": "Failure"}]}, "Failure"),
         ({"job": {"id": "a", "status": "rejected", "errors": [{"message": "Empty"}]}}, "Empty"),

@@ -73,7 +73,7 @@ def test_a_tier_about_the_speech_is_no_speaker(tier):
 
 def test_tiers_with_the_same_boundaries_are_asked_about(tmp_path):
     path = write(tmp_path / "a.TextGrid", grid(Ana=ANA, Bo=BO, de=[(0, 2, "hallo"), (4, 6, "ade")]))
-    with pytest.raises(InputError, match="Ana and de share their boundaries"):
+    with pytest.raises(InputError, match='"Ana" and "de" share their boundaries'):
         figures(path, {"1": "yes"})
     assert figures(path, {"1": "yes"}, reference_columns="text=Ana+Bo")["ref_words"] == 5
 

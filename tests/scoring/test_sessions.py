@@ -8,6 +8,7 @@ from transcripts import evaluate, figures, row, write
 
 import whosaid
 from whosaid.model import limits
+from whosaid.report.terminal import summarize
 
 REFERENCE = [row("A", "a b", 0, 1), row("B", "c", 1, 2), row("A", "d e f", 0, 1, "m2")]
 
@@ -41,7 +42,7 @@ def test_a_failed_job_is_a_missing_session_with_the_providers_reason(tmp_path):
     write(tmp_path / "m2.json", {"1": "d e f"})
     results = evaluate(REFERENCE, tmp_path)
     assert results.rows("corpora")[0]["missing_sessions"] == 1
-    assert any("no audio stream" in problem["cause"] for problem in results.rows("problems"))
+    assert any("no audio stream" in line for line in summarize(results.rows("problems")))
 
 
 def test_a_session_that_the_reference_lacks_is_not_scored():
@@ -177,7 +178,7 @@ def test_stray_files_neither_stop_a_run_nor_become_sessions(tmp_path):
 def test_an_unreadable_file_named_for_a_session_is_not_a_stray(tmp_path):
     write(tmp_path / "m1.json", {"1": "a b"})
     write(tmp_path / "m2.json", {"beam_size": 5})
-    assert "beam_size" in error(evaluate(REFERENCE, tmp_path))["cause"]
+    assert "beam_size" in error(evaluate(REFERENCE, tmp_path))["cause"].whole
 
 
 def test_words_with_no_speaker_are_scored_as_a_stream_that_is_not_counted():

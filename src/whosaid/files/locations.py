@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from whosaid.model.problems import InputError, WhosaidError, quoted
+from whosaid.model.problems import InputError, OutputError, WhosaidError, quoted
 
 WEB = ("http://", "https://")
 UNCHAINED = re.compile(r"(s3a?|gs|gcs|az|abfss?|https?|memory)://")
@@ -39,7 +39,8 @@ def locate(location: str) -> tuple[Any, str]:
     client = CLIENTS.get(location.partition("://")[0])
     if client in ("s3fs", "gcsfs") and re.match(r"\w+://[^/]*[:@]", location):
         # The client would quote them as a bad bucket name.
-        raise ValueError("a bucket's URL takes no credentials; put them in the environment")
+        cause = "a bucket's URL takes no credentials; put them in the environment"
+        raise InputError(cause, location)
     options = {}
     if client == "gcsfs":
         # It logs a traceback for each error that it also raises.
@@ -54,7 +55,7 @@ def locate(location: str) -> tuple[Any, str]:
     except ImportError:
         if client is None:
             raise
-        raise ImportError(f"needs the package {client}: pip install {client}") from None
+        raise InputError(f"needs the package {client}: pip install {client}", location) from None
     return fs, path.replace("\ue000", "::")
 
 
@@ -72,7 +73,8 @@ def explained(url: str, error_type: type[WhosaidError] = InputError) -> Iterator
     except Exception as error:  # Each store's client has exception types of its own.
         # A library may repeat what it could not parse.
         said = quoted(str(error) or type(error).__name__, 300)
-        cause = getattr(error, "strerror", None) or f"cannot be used: {said}"
+        verb = "written" if error_type is OutputError else "read"
+        cause = getattr(error, "strerror", None) or f"cannot be {verb}: {said}"
         if url.startswith(WEB) and (status := getattr(error, "status", None)):
             from http.client import responses
 

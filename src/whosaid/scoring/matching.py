@@ -91,7 +91,7 @@ def match(reference: Sessions, summaries: Sequence[FileSummary], location: str) 
         }
         if labels and labels <= reference.keys():
             cause = (
-                'has the names of sessions as its speakers; for {id: text}, set format to "table"'
+                "has the names of sessions as its speakers; for {id: text}, set format to `table`"
             )
         raise InputError(cause, location)
 

@@ -59,7 +59,7 @@ def normalize(sides: Iterable[Transcripts], settings: Settings) -> Iterator[Tran
 def language_doubts(texts: Sequence[str], settings: Settings, file: str | None) -> list[Problem]:
     if settings.normalizer not in text.ENGLISH or language.of_session(texts) == "english":
         return []
-    cause = 'the text does not look like English; "auto" or "basic" suits any language'
+    cause = "the text does not look like English; `auto` or `basic` suits any language"
     return [Problem("warning", "not_english", cause, file)]
 
 
