@@ -43,7 +43,7 @@ def spans(content):
         ({"response": {"results": {"gs://b/a.wav": {"error": {"message": "Gone"}}}}}, "Gone"),
         (
             {"self": "a", "status": "Failed", "properties": {"error": {"message": "No"}}},
-            "failed: No",
+            'failed: "No"',
         ),
         ({"recognizedPhrases": [{"recognitionStatus": "Failure"}]}, "Failure"),
         ({"job": {"id": "a", "status": "rejected", "errors": [{"message": "Empty"}]}}, "Empty"),
@@ -298,7 +298,7 @@ def test_a_response_reads_the_same_in_a_scripts_record_or_encoded_twice(write):
 
 
 def test_a_code_and_a_message_are_a_failed_job():
-    with pytest.raises(UnfinishedError, match="the job failed: no audio"):
+    with pytest.raises(UnfinishedError, match='the job failed: "no audio"'):
         read({"code": "InvalidRequest", "message": "no audio"})
 
 

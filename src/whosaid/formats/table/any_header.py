@@ -9,6 +9,7 @@ from whosaid.formats.document import Document
 from whosaid.formats.rows import plain
 from whosaid.formats.table import delimited, excel, grid, parquet, records
 from whosaid.formats.table.column import Column, Table
+from whosaid.model.problems import quoted
 
 Rows = list[tuple[int, list[Any]]]
 """Each row's line, and its cells."""
@@ -119,7 +120,7 @@ def _table(document: Document, rows: Rows) -> Table:
     names = [" ".join(str(name).split()) for name in header]
     for name, count in Counter(filter(None, names)).items():
         if count > 1:
-            raise document.error(f"has {count} columns named {name}; rename one", top)
+            raise document.error(f"has {count} columns named {quoted(name)}; rename one", top)
     columns = [
         Column(name, [row[at] if at < len(row) else "" for _, row in kept])
         for at, name in enumerate(names)

@@ -47,6 +47,8 @@ def match(table: Metadata, known: Known) -> Keyed | None:
         name: [cells[row] for row in own] for name, cells in table.columns.items() if name != corpus
     }
     session, sessions = _session_column(table, columns, known)
+    if session and session in known.paths and session not in sessions:
+        raise table.error(f"has no header: its first row is of the session {session}")
     keys = columns.pop(session) if session else None
     speaker = _speaker_column(table, columns, known, keys, sessions)
     if keys is None and (speaker is None or _names_sessions(columns)):
