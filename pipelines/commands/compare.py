@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from whosaid.model.problems import InputError, Problem, UsageError
 from whosaid.report.comparison import tables
+from whosaid.report.own_slices import compared_tables
 from whosaid.report.terminal import print_json, print_problems, print_tables
 from whosaid.results.comparison import compare
 from whosaid.results.history import History
@@ -32,8 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     if args.seed < 0:
         raise UsageError("--seed must be 0 or more")
+    history = History.read(args.results)
     comparison = compare(
-        History.read(args.results),
+        history,
         args.systems,
         runs=args.run,
         corpora=args.corpus,
@@ -45,7 +47,7 @@ def main(args: argparse.Namespace) -> int:
     if args.json:
         print_json(asdict(comparison))
     else:
-        print_tables(tables(comparison))
+        print_tables(tables(comparison, compared_tables(history, comparison)))
     print_problems(Problem("error", cause, cause) for cause in comparison.refusals)
     if not comparison.rankings and not comparison.refusals:
         raise InputError("has no score to rank", args.results)

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Any
 
 from whosaid.formats.document import Document
-from whosaid.model.problems import UsageError, redact, storable
+from whosaid.model.problems import UsageError, quoted, redact, storable
 from whosaid.model.segments import Segment
 
 SPEAKER = "speaker"
@@ -88,6 +88,11 @@ def paths_of(name: str, known: Mapping[str, object]) -> list[str]:
     found = [path for path in known if f".{_NOT_PLAIN.sub('', path.lower())}".endswith(ending)]
     exact = [path for path in found if f".{path}".endswith(f".{name}")]
     return sorted(exact or found, key=lambda path: path.count("."))
+
+
+def shown(name: str) -> str:
+    """A field's or a column's name for a message. One that may be speech is not to be stored."""
+    return name if re.fullmatch(r"[\w.-]{1,40}", name, re.ASCII) else quoted(name)
 
 
 def _repeats_speech(cells: Sequence[str], segments: Sequence[Segment]) -> bool:

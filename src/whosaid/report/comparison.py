@@ -1,25 +1,27 @@
 """What `whosaid compare` prints."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from whosaid.metrics import METRICS
 from whosaid.model.problems import some
 from whosaid.report.figures import change, count, figure, mean_title, p_value, title
 from whosaid.report.ranking import unproved_notes
 from whosaid.report.table import Table
+from whosaid.report.tags import with_tags
 from whosaid.results.comparison import MOST_FOR_PAIRS, Comparison, Pair, Ranking
 from whosaid.results.statistics import LEVEL, UNITS_FOR_INTERVAL, units_needed
 
 VERDICTS = {"unclear": "no clear difference", "too few": "no verdict"}
 
 
-def tables(comparison: Comparison) -> Iterator[Table]:
+def tables(comparison: Comparison, details: Sequence[Table] = ()) -> Iterator[Table]:
     for ranking in comparison.rankings:
-        yield _standings(ranking)
+        yield with_tags(_standings(ranking), [one.tags for one in ranking.systems])
         if ranking.like_best is not None:
             yield Table(f"Against the best: {ranking.test}", [], [], _like_best(ranking))
         elif ranking.pairs:
             yield pair_table(ranking)
+    yield from details
     notes = [
         f"{one.name} is not ranked {f'on {one.corpus}' if one.corpus else 'overall'}: {one.cause}"
         for one in comparison.unranked

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from whosaid.model.problems import some
 from whosaid.report.figures import by_cause, change, count, figure, run_name, title
+from whosaid.report.own_slices import rose_most
 from whosaid.report.table import Table
 from whosaid.results.accepting import Accepted
 from whosaid.results.verdict import Measure, Verdict
@@ -88,6 +89,7 @@ def _regression(measure: Measure, verdict: Verdict) -> str:
         f"{figure(metric, measure.baseline)} to {figure(metric, measure.rate)} over "
         f"{count(measure.sessions, 'session')} ({change(metric, measure.increase)}; the limit is "
         f"{change(metric, measure.limit)}{noise}). {causes and f'By cause: {causes}. '}"
+        f"{rose_most(measure.slices, metric)}"
         f"Most to blame: {blame}. It last passed in the run {good} and first failed in {bad}"
     )
 

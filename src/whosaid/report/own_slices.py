@@ -2,20 +2,29 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from operator import itemgetter
+from typing import TYPE_CHECKING, NamedTuple
 
-from whosaid.metrics import METRICS
+from whosaid.metrics import METRICS, RATES
 from whosaid.metrics.slices import UNKNOWN, UNPAIRED
-from whosaid.report.figures import count, title
-from whosaid.report.table import Table, percent
+from whosaid.model.problems import some
+from whosaid.report.figures import count, figure, title
+from whosaid.report.table import Table
 from whosaid.report.tags import shortened
+from whosaid.results.pooling import official
 from whosaid.results.schema import Row
+
+if TYPE_CHECKING:  # These import pyarrow, which `score` does without.
+    from whosaid.results.comparison import Comparison
+    from whosaid.results.history import History
+    from whosaid.results.slice_changes import SliceBlame
 
 MOST_LINES = 30
 """Of a corpus's table in a terminal, shared among its slicings."""
 
 MOST_SYSTEMS = 8
 
+_KEY = itemgetter("run_id", "corpus", "system")
 _NUMBER = re.compile(r"(under )?(-?\d+(?:\.\d+)?(?:e-\d+)?)(?: to under .*| and over)?")
 
 
@@ -24,46 +33,83 @@ class _Slicing(NamedTuple):
     metric: str
     slices: dict[str, dict[str, Row]]
     """By slice, then by system."""
+    unofficial: bool
+    """Whether the protocol's figure is the mean over sessions, where a slice pools them."""
 
 
 def slice_tables(
     scores: Iterable[Row], slices: Iterable[Row], metric: str | None = None
 ) -> list[Table]:
     """A short table for each corpus, from rows of `corpora` and of `slices`."""
-    tables = []
-    for corpus, systems, slicings in _corpora(scores, slices, metric):
-        for by in dict.fromkeys(one.metric for one in slicings):
-            own = [one for one in slicings if one.metric == by]
-            each = min(max(MOST_LINES // len(slicings), 5), 12)
-            shown, hidden = own[: MOST_LINES // 2], own[MOST_LINES // 2 :]
-            lines, more = [], []
-            for slicing in shown:
-                found = _lines(slicing, systems[:MOST_SYSTEMS], each)
-                lines += [[shortened(slicing.name), *line] for line in found]
-                if left := len(slicing.slices) - len(found):
-                    more.append(f"{left:,} smaller by {slicing.name}")
-            more += [count(len(hidden), "more slicing")] * bool(hidden)
-            more += [count(len(rest), "more system") for rest in [systems[MOST_SYSTEMS:]] if rest]
-            notes = [f"and {', '.join(more)}; `score --json` and the table `slices` have all"]
-            header = ["by", "slice", _size_title(by), *systems[:MOST_SYSTEMS]]
-            tables.append(
-                Table(f"{corpus}: {title(by)} by slice", header, lines, notes * bool(more), 3)
-            )
-    return tables
+    return [
+        _table(corpus, systems, [one for one in slicings if one.metric == by], len(slicings))
+        for corpus, systems, slicings in _corpora(scores, slices, metric)
+        for by in dict.fromkeys(one.metric for one in slicings)
+    ]
+
+
+def _table(corpus: str, systems: list[str], slicings: list[_Slicing], sharing: int) -> Table:
+    """Of slicings with one metric. `sharing` is how many the corpus has in all."""
+    each, metric = min(max(MOST_LINES // sharing, 5), 12), slicings[0].metric
+    lines: list[list[str]] = []
+    more, hidden = [], []
+    for slicing in slicings:
+        if len(lines) >= MOST_LINES:
+            hidden.append(shortened(slicing.name))
+            continue
+        found = _lines(slicing, systems[:MOST_SYSTEMS], each)
+        lines += [[shortened(slicing.name), *line] for line in found]
+        if left := len(slicing.slices) - len(found):
+            more.append(f"{left:,} smaller by {shortened(slicing.name)}")
+    more += [f"those by {some(hidden)}"] * bool(hidden)
+    more += [count(len(systems) - MOST_SYSTEMS, "more system")] * (len(systems) > MOST_SYSTEMS)
+    notes = [f"not shown: {'; '.join(more)}. The table `slices` and `score --json` have all"]
+    header = ["by", "slice", _size_title(metric), *systems[:MOST_SYSTEMS]]
+    return Table(f"{corpus}: {_title(slicings[0])} by slice", header, lines, notes * bool(more), 3)
+
+
+def _title(slicing: _Slicing) -> str:
+    return "pooled " * slicing.unofficial + title(slicing.metric)
 
 
 def page_tables(scores: Iterable[Row], slices: Iterable[Row], most: int = 50) -> list[Table]:
     """A table for each slicing, with all systems."""
     return [
         Table(
-            f"{title(one.metric)} by {one.name}",
+            f"{_title(one)} by {one.name}"
+            + f": the {most} largest of {len(one.slices):,}" * (len(one.slices) > most),
             [one.name, _size_title(one.metric), *systems],
             _lines(one, systems, most),
-            [f"The {most} largest of {len(one.slices):,}."] * (len(one.slices) > most),
         )
         for _, systems, slicings in _corpora(scores, slices, None)
         for one in slicings
     ]
+
+
+def compared_tables(history: "History", comparison: "Comparison") -> list[Table]:
+    """The same for what `compare` has ranked. Stored slices cannot leave out sessions."""
+    stored = [row for id in comparison.runs for row in history.table("slices", id).to_pylist()]
+    tables: list[Table] = []
+    for ranking in {one.corpus: one for one in reversed(comparison.rankings)}.values():
+        if (corpus := ranking.corpus) is None or ranking.left_out:
+            continue
+        names = {(one.run_id, corpus, one.system): one.name for one in ranking.systems}
+        scores = [history.runs[id][corpus, system] for id, _, system in names]
+        scores, slices = (
+            [row | {"system": names[key]} for row in rows if (key := _KEY(row)) in names]
+            for rows in (scores, stored)
+        )
+        tables[:0] = slice_tables(scores, slices, ranking.metric)
+    return tables
+
+
+def rose_most(slices: Sequence["SliceBlame"], metric: str) -> str:
+    """A sentence for `check`, or nothing."""
+    places = " and ".join(
+        f"{one.slicing} is {one.slice} ({figure(metric, one.before)} to {figure(metric, one.after)})"
+        for one in slices
+    )
+    return places and f"It rose most where {places}. "
 
 
 def with_slices(scores: Iterable[Row], slices: Iterable[Row]) -> list[Row]:
@@ -98,7 +144,7 @@ def _corpora(
             cells = [cell for by_system in own.values() for cell in by_system.values()]
             has = (m for m in (headline, *METRICS) if any(c.get(m) is not None for c in cells))
             if by := next(has, None):
-                found.append(_Slicing(name, by, own))
+                found.append(_Slicing(name, by, own, official(by, rows[0]["protocol"]) != by))
         yield corpus, [row["system"] for row in rows], found
 
 
@@ -127,10 +173,8 @@ def _rate(row: Row | None, metric: str) -> str:
     """Errors without a word to divide them by, as of unpaired labels, are given as a number."""
     if row is None:
         return "-"
-    rate = METRICS[metric].rate if metric in METRICS else None
-    if row[metric] is None and rate and row[rate[0]]:
-        return f"+{row[rate[0]]:,.0f}"
-    return percent(row[metric]) if rate or row[metric] is None else f"{row[metric]:.2f}"
+    errors = row[RATES[metric][0]]
+    return f"+{errors:,.0f}" if row[metric] is None and errors else figure(metric, row[metric])
 
 
 def _natural(name: str) -> tuple[int, float, bool, str]:

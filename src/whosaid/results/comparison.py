@@ -1,5 +1,6 @@
 """Ranking stored scores, with intervals and a paired test of each gap."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -10,6 +11,7 @@ from whosaid.results import statistics
 from whosaid.results.entries import Entry, Field, choose, line_up
 from whosaid.results.history import History, rate_name
 from whosaid.results.pooling import means, official, unproved
+from whosaid.results.tags import Tags, shared
 
 MOST_FOR_PAIRS = 12
 """With more systems, each is tested against the best alone."""
@@ -28,6 +30,8 @@ class Standing:
     """Those that count as deleted in this rate."""
     proved: bool = True
     """False if the rate is the best that a search found, and the exact one may be lower."""
+    tags: Tags = dataclasses.field(default_factory=dict, hash=False)
+    """The system's own, if it has them alike on all the ranked corpora."""
 
 
 @dataclass(frozen=True)
@@ -174,7 +178,8 @@ def _rank(fields: Sequence[Field], names: Sequence[str], seed: int) -> Ranking:
         missing = sum(f.entries[name].row["missing_sessions"] for f in fields if not f.left_out)
         system, run_id = rows[name]["system"], rows[name]["run_id"]
         proved = not any(f.metric in unproved(f.entries[name].row) for f in fields)
-        return Standing(rank, name, system, run_id, rates[name], low, high, missing, proved)
+        tags = shared([field.entries[name].row for field in fields])
+        return Standing(rank, name, system, run_id, rates[name], low, high, missing, proved, tags)
 
     # Across runs the question is what changed; testing every other pair would only cost power.
     reruns = [(b, a) for a, b in combinations(names, 2) if rows[a]["system"] == rows[b]["system"]]

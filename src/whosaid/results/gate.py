@@ -5,6 +5,7 @@ each accepted change, so the answer depends only on the results and on the limit
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
@@ -14,6 +15,7 @@ from whosaid.results import acceptances
 from whosaid.results.history import History, Key, rate_name
 from whosaid.results.pooling import unproved
 from whosaid.results.schema import Row
+from whosaid.results.slice_changes import to_blame
 from whosaid.results.verdict import Finding, Limits, Measure, Verdict
 from whosaid.results.watch import SPEAKERS, Watch, failure, note
 
@@ -105,12 +107,20 @@ def _accepted(history: History) -> dict[str, set[Key]]:
 
 
 def _verdict(history: History, run_id: str, found: Sequence[Measure | Finding]) -> Verdict:
-    measures = [one for one in found if isinstance(one, Measure)]
+    measures = [_with_slices(history, run_id, one) for one in found if isinstance(one, Measure)]
     findings = [one for one in found if isinstance(one, Finding)]
     passed = all(m.passed for m in measures) and all(f.severity == "note" for f in findings)
     named = {id for m in measures for id in (m.baseline_run, m.last_passed_run, m.first_failed_run)}
     tags = history.tags([id for id in history.runs if id in named or id == run_id])
     return Verdict(passed, run_id, history.stamp(run_id)["run_at"], measures, findings, tags)
+
+
+def _with_slices(history: History, run_id: str, measure: Measure) -> Measure:
+    if measure.passed:
+        return measure
+    key = measure.corpus, measure.system
+    old, new = (history.runs[id][key] for id in (measure.last_passed_run, run_id))
+    return replace(measure, slices=to_blame(history, old, new, measure.metric))
 
 
 def _staleness(run_at: datetime, limit: timedelta | None) -> Iterator[Finding]:

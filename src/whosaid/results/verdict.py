@@ -1,10 +1,11 @@
 """What the gate is asked, and what it answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal
 
 from whosaid.results.changes import Blame
+from whosaid.results.slice_changes import SliceBlame
 
 MAX_INCREASE = 0.005
 MAX_SPEAKER_INCREASE = 0.1
@@ -43,6 +44,8 @@ class Measure:
     """The standard deviation from night to night that the limit allows for, or 0."""
     last_passed_run: str
     first_failed_run: str | None
+    slices: list[SliceBlame] = field(default_factory=list)
+    """If it fails: the user's slices in which the errors rose most since the run that passed."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from whosaid.report.tags import listed
 from whosaid.results.comparison import Pair, Ranking, Standing, Unranked
 from whosaid.results.schema import Row
 from whosaid.results.standings import Standings
-from whosaid.results.tags import shared
 
 
 class Line(NamedTuple):
@@ -50,7 +49,7 @@ def board(standings: Standings, scores: Sequence[Row]) -> Board:
         has_outage = bool(a.missing_sessions or b.missing_sessions)
         best = [line for row in own if ranking.corpus for line in with_best_labels(row)]
         lines.append(
-            Line(one, pairs.get((a.name, b.name)), has_outage, found, best, listed(shared(own)))
+            Line(one, pairs.get((a.name, b.name)), has_outage, found, best, listed(one.tags))
         )
     worst = ranking.systems[-1].rate
     # One very wide interval must not flatten every bar.

@@ -11,7 +11,7 @@ from whosaid.formats.document import Document
 from whosaid.formats.rows import plain
 from whosaid.formats.table import any_header
 from whosaid.formats.table.column import SAMPLE, Column
-from whosaid.model.problems import InputError, Problem, UsageError, quoted
+from whosaid.model.problems import InputError, Problem, UsageError
 
 MOST_COLUMNS = 200
 
@@ -61,7 +61,7 @@ def read(given: object) -> Metadata:
     columns = {}
     for column in table.columns:
         if column.is_nested or _may_be_speech(column):
-            cause = f"the column {quoted(column.name)} holds text and not labels, so it is left out"
+            cause = f"the column {fields.shown(column.name)} holds text and not labels, so it is left out"
             document.warn("column_left_out", cause)
         else:
             columns[fields.cell(column.name)] = list(map(fields.cell, column.values))

@@ -65,7 +65,7 @@ def _of_field(side: Side, reference: Sessions, name: str, at: int) -> Slicing:
     if not fields.paths_of(name, offered):
         texts = {dict(held[0].file.columns).get("text") for held in reference.values()}
         known = dict.fromkeys([fields.SPEAKER, *(one for one in offered if one not in texts)])
-        cause = f"has no field {name} to slice by; it has {some(known, 30)}"
+        cause = f"has no field {name} to slice by; it has {some(map(fields.shown, known), 30)}"
         raise InputError(cause, side.location)
     values, of_sessions = Counter[str](), []
     level: Level = "session"
