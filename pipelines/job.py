@@ -179,7 +179,7 @@ class _Parser:
                 sharing.setdefault(self._path(str(path), corpus=corpus.name), []).append(
                     corpus.name
                 )
-        tables = {}
+        tables: dict[str, object] = {}
         for path, names in sharing.items():
             from whosaid.scoring.slicing import metadata
 

@@ -46,7 +46,8 @@ def errors(stored, system="alpha"):
 
 @pytest.mark.parametrize("options", [(), ("--workers", 2)])
 def test_corpora_share_a_table_and_only_rows_that_none_has_are_reported(tmp_path, cli, options):
-    table = "corpus,session,sector\ncalls,s0,a\ncalls,s1,a\ncalls,s2,b\ntalks,s0,c\ntalks,t1,b\ntalks,t9,b\n"
+    table = "corpus,session,sector\ncalls,s0,a\ncalls,s1,a\ncalls,s2,b\n"
+    table += "talks,s0,c\ntalks,t1,b\ntalks,t9,b\n"
     done, stored = run(cli, job_in(tmp_path, table, talks='slice_by = ["room"]'), *options)
     assert errors(stored) == {
         ("calls", "sector", "a"): 3,

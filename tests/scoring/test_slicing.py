@@ -1,4 +1,4 @@
-"""`metadata` and `slice_by`: each slice against a plain count, and each slicing against the corpus."""
+"""`metadata` and `slice_by`: slices against plain counts, and slicings against the corpus."""
 
 import csv
 import json
@@ -211,7 +211,8 @@ def test_a_table_of_speakers_slices_by_speaker(tmp_path, table):
 
 
 def test_a_table_of_speakers_may_speak_of_whole_sessions(tmp_path):
-    table = "session,speaker,role,sector\nc1,Ann,host,a\nc1,Bo,guest,a\nc2,,guest,b\nc2,Ann,host,\nc2,Al,host,b\n"
+    table = "session,speaker,role,sector\nc1,Ann,host,a\nc1,Bo,guest,a\n"
+    table += "c2,,guest,b\nc2,Ann,host,\nc2,Al,host,b\n"
     results = sliced(tmp_path, table)
     assert own(results) == {
         "role": {"host": (2, 7), "guest": (0, 5), "unknown": (2, 2), "unpaired labels": (4, 0)},
@@ -307,7 +308,8 @@ def parquet(path):
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), path)
 
 
-GERMAN = "sep=;\r\nid;sector;snr;live;;\r\n1;Oil, gas;1,5;TRUE;;\r\n;;;;;\r\n\r\n2;Café ;2.400,25;FALSE;;\r\n"
+GERMAN = "sep=;\r\nid;sector;snr;live;;\r\n1;Oil, gas;1,5;TRUE;;\r\n"
+GERMAN += ";;;;;\r\n\r\n2;Café ;2.400,25;FALSE;;\r\n"
 SAVED = {
     "plain.csv": 'id,sector,snr,live\n001,"Oil, gas",1.5,true\n002,Café,2400.25,false\n'.encode(),
     "german.csv": GERMAN.encode("utf-8-sig"),
@@ -431,7 +433,7 @@ def test_slice_by_finds_a_field_and_stores_no_other(tmp_path, kind):
     assert own(results) == {"accent": BY_ACCENT}
     assert "hush" not in str([results.rows(name) for name in ("slices", "problems", "corpora")])
     with pytest.raises(
-        whosaid.WhosaidError, match="has no field acent to slice by; it has .*accent"
+        whosaid.WhosaidError, match=r"has no field acent to slice by; it has .*accent"
     ):
         evaluate(reference, WRITTEN, slice_by="acent")
 

@@ -106,7 +106,8 @@ def compared_tables(history: "History", comparison: "Comparison") -> list[Table]
 def rose_most(slices: Sequence["SliceBlame"], metric: str) -> str:
     """A sentence for `check`, or nothing."""
     places = " and ".join(
-        f"{one.slicing} is {one.slice} ({figure(metric, one.before)} to {figure(metric, one.after)})"
+        f"{one.slicing} is {one.slice} "
+        f"({figure(metric, one.before)} to {figure(metric, one.after)})"
         for one in slices
     )
     return places and f"It rose most where {places}. "

@@ -98,7 +98,7 @@ def _by_speaker(
     def of_labels(partners: Ints) -> Ints:
         speaker = np.full(len(comparison.hypothesis.speakers) + 1, NOWHERE)
         speaker[partners] = np.arange(len(partners))
-        return slices[speaker[:-1]]
+        return slices.take(speaker[:-1])
 
     counted = [tally for tally in tallies.values() if tally.by_stream]
     usual = next((tally.partners for tally in counted if tally.partners is not None), None)

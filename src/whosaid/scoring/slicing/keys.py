@@ -1,12 +1,13 @@
 """Which rows of the metadata belong to which sessions and speakers."""
 
 from collections.abc import Collection, Mapping, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from whosaid import files
 from whosaid.formats import headers
 from whosaid.formats.rows import plain
+from whosaid.formats.table.column import Column
 from whosaid.model.problems import Problem, some
 from whosaid.scoring import ids
 from whosaid.scoring.plan import extract
@@ -55,7 +56,7 @@ def match(table: Metadata, known: Known) -> Keyed | None:
         return None
     problems = []
     if keys and speaker and _is_given_once(keys):
-        keys = list(accumulate(keys, lambda above, key: key or above))
+        keys = Column("", keys).filled_down
         cause = "blank cells of the session column were taken to repeat the cell above"
         problems.append(table.problem("cells_filled", cause))
 

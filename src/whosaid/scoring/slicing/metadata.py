@@ -61,7 +61,7 @@ def read(given: object) -> Metadata:
     columns = {}
     for column in table.columns:
         if column.is_nested or _may_be_speech(column):
-            cause = f"the column {fields.shown(column.name)} holds text and not labels, so it is left out"
+            cause = f"the column {fields.shown(column.name)} may hold speech, so it is left out"
             document.warn("column_left_out", cause)
         else:
             columns[fields.cell(column.name)] = list(map(fields.cell, column.values))
