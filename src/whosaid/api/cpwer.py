@@ -26,7 +26,7 @@ from whosaid.settings import Settings
 from whosaid.text import language
 
 
-@with_keywords([name for name in OPTIONS if name not in ("metrics", *SLICING_OPTIONS)])
+@with_keywords([name for name in OPTIONS if name not in ("metrics", "terms", *SLICING_OPTIONS)])
 def cpwer(
     reference: object,
     hypothesis: object,

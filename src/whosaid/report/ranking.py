@@ -14,6 +14,7 @@ from whosaid.report.figures import count, figure, mean_title
 from whosaid.report.own_slices import slice_tables
 from whosaid.report.table import WIDTH, Table, percent
 from whosaid.report.tags import tag_columns
+from whosaid.report.terms import category_tables
 from whosaid.results.pooling import official, unproved
 from whosaid.results.schema import Row
 from whosaid.results.tables import Results
@@ -31,6 +32,8 @@ _CAUTIONS = {
     "undiarized": "undiarized: one speaker label",
     "no_wer": "no WER: no order across speakers",
     "no_cpwer": "no cpWER: the reference has no speakers",
+    "no_sawer": "no SA-WER: no name in common with the reference",
+    "crossed_names": "names crossed: see the metric sawer",
     "other_length": "another length of time than the reference",
 }
 """The kinds of problem that a ranking shows beside a system."""
@@ -59,6 +62,7 @@ def rankings(results: Results) -> list[Table]:
 def _details(results: Results) -> list[Table]:
     """The short tables under the rankings."""
     return [
+        *category_tables(results),
         *slice_tables(results.each_row("corpora"), results.each_row("slices")),
         *roster_summary(results),
     ]

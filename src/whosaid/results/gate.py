@@ -16,6 +16,7 @@ from whosaid.results.history import History, Key, rate_name
 from whosaid.results.pooling import unproved
 from whosaid.results.schema import Row
 from whosaid.results.slice_changes import to_blame
+from whosaid.results.term_history import TermTables
 from whosaid.results.verdict import Finding, Limits, Measure, Verdict
 from whosaid.results.watch import SPEAKERS, Watch, failure, note
 
@@ -44,10 +45,12 @@ def check(
     place = {id: at for at, id in enumerate(history.runs)}
     pinned = {k: row for k, row in pinned.items() if accepted.get(k, 0) <= place[row["run_id"]]}
 
+    terms = TermTables(history)
+
     @cache
     def watch(key: Key) -> Watch:
         # A system that came after the pinned run must not go unwatched.
-        return Watch(history, limits, metric, pinned.get(key))
+        return Watch(history, limits, metric, pinned.get(key), terms)
 
     past: dict[Key, list[Row]] = {}
     for id in ids[place[start] :]:
@@ -116,7 +119,7 @@ def _verdict(history: History, run_id: str, found: Sequence[Measure | Finding]) 
 
 
 def _with_slices(history: History, run_id: str, measure: Measure) -> Measure:
-    if measure.passed:
+    if measure.passed or measure.category is not None:
         return measure
     key = measure.corpus, measure.system
     old, new = (history.runs[id][key] for id in (measure.last_passed_run, run_id))

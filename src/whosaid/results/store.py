@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 from whosaid import files
 from whosaid.model.problems import InputError, OutputError
 from whosaid.results.run import Run
-from whosaid.results.schema import STAMP, TABLES, Block, arrow_schema, arrow_table
+from whosaid.results.schema import ADDED_TABLES, STAMP, TABLES, Block, arrow_schema, arrow_table
 from whosaid.results.tables import Results
 
 GROUP_ROWS = 32_768
@@ -129,6 +129,8 @@ class _Stored:
     url: str
 
     def __iter__(self) -> Iterator[Block]:
+        if self.table in ADDED_TABLES and not _exists(self.url):
+            return
         data = _fetch(self.url)
         with _refusing_damage(self.url):
             for rows in _opened(data).iter_batches(GROUP_ROWS // 4, use_threads=False):
@@ -147,7 +149,8 @@ def read(output: str, table: str, attempts: Iterable[Attempt] | None = None) -> 
             commits = [_url(output, "corpora", id) for id in _run_ids(output)]
             attempts = finished(_read_files(commits, "corpora", ("run_id", "attempt", "run_at")))
         names = [id if table == "corpora" else f"{id}.{attempt}" for id, attempt in attempts]
-    return _read_files([_url(output, table, name) for name in names], table)
+    urls = [_url(output, table, name) for name in names]
+    return _read_files(list(filter(_exists, urls)) if table in ADDED_TABLES else urls, table)
 
 
 def finished(corpora: pa.Table) -> list[Attempt]:
@@ -194,6 +197,12 @@ def _fetch(url: str) -> bytes:
     with files.explained(url):
         fs, path = files.locate(url)
         return bytes(fs.cat_file(path))
+
+
+def _exists(url: str) -> bool:
+    with files.explained(url):
+        fs, path = files.locate(url)
+        return bool(fs.exists(path))
 
 
 def _opened(data: bytes) -> pq.ParquetFile:
