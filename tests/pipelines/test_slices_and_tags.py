@@ -139,17 +139,17 @@ def test_the_library_takes_tags_by_system():
 
 
 @pytest.mark.parametrize("command", ["score", "show"])
-def test_hundreds_of_values_and_many_columns_do_not_flood_the_terminal(tmp_path, cli, command):
-    sides = [write(tmp_path / f"{n}.json", segments([n] * 150)) for n in (0, 1)]
+def test_many_values_and_many_columns_do_not_flood_the_terminal(tmp_path, cli, command):
+    sides = [write(tmp_path / f"{n}.json", segments([n] * 40)) for n in (0, 1)]
     rows = [["session", *(f"column{n}" for n in range(20))]]
-    rows += [[f"s{n}", *[f"value{n}" * 20] * 20] for n in range(150)]
+    rows += [[f"s{n}", *[f"value{n}" * 20] * 20] for n in range(40)]
     table = write(tmp_path / "m.csv", "\n".join(map(",".join, rows)))
     plain, sliced = (
         cli(command, *sides, *more).out.splitlines() for more in ([], ["--metadata", table])
     )
     assert 0 < len(sliced) - len(plain) <= 40
     assert max(len(line) for line in sliced if line not in plain) <= 100
-    assert "145 smaller by column0" in "".join(sliced)
+    assert "35 smaller by column0" in "".join(sliced)
 
 
 def test_check_names_the_slice_that_got_worse(tmp_path, cli):

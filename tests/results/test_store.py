@@ -79,7 +79,7 @@ def test_files_of_other_format_versions_read_together(tmp_path):
     }
     for run_id, change in changes.items():
         add(tmp_path, Run.start(run_id))
-        for path in tmp_path.glob(f"[cs][oe]*/{run_id}*"):
+        for path in (*tmp_path.glob(f"corpora/{run_id}*"), *tmp_path.glob(f"sessions/{run_id}*")):
             pq.write_table(change(pq.read_table(path)), path)
     for table in ("corpora", "sessions"):
         assert store.read(str(tmp_path), table).schema == arrow_schema(table)

@@ -476,3 +476,9 @@ def test_a_column_of_too_many_values_is_left_out(tmp_path, monkeypatch):
     results = sliced(tmp_path, "session,who,kind\nc1,x,a\nc2,y,a\nc3,z,b\n")
     assert own(results).keys() == {"kind"}
     assert "who has over 2 values" in reported(results, "column_left_out")[0][1]
+
+
+def test_common_sessions_keep_their_own_slices(tmp_path):
+    table = "session,kind\nc1,a\nc2,b\nc3,c\n"
+    results = sliced(tmp_path, table, SAID, WRITTEN[3:], common_sessions=True)
+    assert own(results) == {"kind": {"b": (1, 5)}}

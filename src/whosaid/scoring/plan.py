@@ -71,6 +71,8 @@ class Corpus:
     group_pattern: str | None = None
     settings: Settings | None = None
     """Its own, in place of the job's."""
+    common_sessions: bool = field(default=False, kw_only=True)
+    """Whether to leave out, for all systems, the sessions that any of them lacks."""
     metadata: Any = field(default=None, kw_only=True)
     """A table keyed by session or speaker, or its path. It is read at once, and not by workers."""
     slice_by: str | Sequence[str] | None = field(default=None, kw_only=True)
@@ -103,7 +105,7 @@ class Corpus:
 
     def sides(self) -> list["Side"]:
         """The reference, then each system."""
-        shared = self.uem, self.group_pattern, self.settings
+        shared = self.uem, self.group_pattern, self.settings, self.common_sessions
         location, table = self.reference.location or "reference", self.metadata
         shared_metadata = table.file if table and table.corpora else None
         return [
@@ -154,6 +156,7 @@ class Side:
     group_pattern: str | None
     settings: Settings | None
     """The corpus's own, if it has any."""
+    common_sessions: bool = False
     tags: Tags = field(default_factory=dict)
     shared_metadata: str | None = None
     """For a reference, the file of a table that other corpora have too."""

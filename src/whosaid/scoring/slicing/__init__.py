@@ -5,7 +5,7 @@ gives each its slices, with `keys.py` and `ranges.py`. `counting.py` sums a batc
 lays the sums out. A run without these options imports none of them.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -25,6 +25,6 @@ class Slicing(NamedTuple):
     field: int | None = None
     """Where a segment has its value in `Segment.fields`."""
 
-    def between(self, first: int, end: int) -> "Slicing":
+    def of(self, sessions: Iterable[int]) -> "Slicing":
         """The same for one batch's sessions."""
-        return self._replace(slices=self.slices[first:end])
+        return self._replace(slices=[self.slices[at] for at in sessions])
