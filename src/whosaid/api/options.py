@@ -108,7 +108,7 @@ def plan(
     if uem is not None and not (isinstance(uem, str | os.PathLike) and os.fspath(uem)):
         raise UsageError("uem must be the path of a UEM file")
     uem = None if uem is None else os.fspath(uem)
-    slicings = {name: options.get(name) for name in SLICING_OPTIONS}
+    slicings: dict[str, Any] = {name: options.get(name) for name in SLICING_OPTIONS}
     corpus = Corpus(name, source, systems, uem, options.get("group_pattern"), **slicings)
     return corpus.under(settings), settings
 
