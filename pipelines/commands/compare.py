@@ -7,6 +7,7 @@ from whosaid.model.problems import InputError, Problem, UsageError
 from whosaid.pipelines.output_options import add_output_arguments
 from whosaid.report import records
 from whosaid.report.comparison import tables
+from whosaid.report.own_slices import compared_tables
 from whosaid.report.spreadsheet import as_csv
 from whosaid.report.table import as_markdown
 from whosaid.report.terminal import print_json, print_problems, print_tables
@@ -36,8 +37,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     if args.seed < 0:
         raise UsageError("--seed must be 0 or more")
+    history = History.read(args.results)
     comparison = compare(
-        History.read(args.results),
+        history,
         args.systems,
         runs=args.run,
         corpora=args.corpus,
@@ -51,9 +53,9 @@ def main(args: argparse.Namespace) -> int:
     elif args.csv:
         print(as_csv(records.of_comparison(comparison)), end="")
     elif args.markdown:
-        print(as_markdown(tables(comparison)))
+        print(as_markdown(tables(comparison, compared_tables(history, comparison))))
     else:
-        print_tables(tables(comparison))
+        print_tables(tables(comparison, compared_tables(history, comparison)))
     print_problems(Problem("error", cause, cause) for cause in comparison.refusals)
     if not comparison.rankings and not comparison.refusals:
         raise InputError("has no score to rank", args.results)

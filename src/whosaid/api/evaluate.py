@@ -1,12 +1,12 @@
 """`whosaid.evaluate`: several systems on a corpus, with every table."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Unpack
 
-from whosaid.api.options import OPTIONS, Options, plan, with_keywords
+from whosaid.api.options import OPTIONS, Options, plan, tagged, with_keywords
 from whosaid.model.problems import InputError, Problem
 from whosaid.report import records
 from whosaid.report.ranking import rankings
@@ -19,6 +19,7 @@ from whosaid.results.entries import in_memory
 from whosaid.results.history import rate_name
 from whosaid.results.run import Run
 from whosaid.results.schema import Row
+from whosaid.results.tags import Tags
 from whosaid.scoring import flow, tabulating
 from whosaid.scoring.aggregating import Totals
 from whosaid.scoring.counting import Pair
@@ -66,6 +67,7 @@ def evaluate(
     hypotheses: object,
     *,
     common_sessions: bool = False,
+    tags: Mapping[str, Tags] | None = None,
     **options: Unpack[Options],
 ) -> Results:
     """Score systems against a reference.
@@ -74,6 +76,7 @@ def evaluate(
     paths. The keywords are the settings and input options. A reference that cannot be read
     raises `WhosaidError`; a system that cannot has the status "failed", and a warning says why.
     With `common_sessions`, a session that any system lacks is left out for all of them.
+    `tags` gives facts of each system under its name, to be shown beside its score.
 
     >>> results = evaluate({"A": "did it ship"}, {"alpha": {"1": "did it"}}, normalizer="none")
     >>> results.corpora.select(["system", "cp_errors", "ref_words"]).to_pylist()
@@ -81,6 +84,7 @@ def evaluate(
     """
     corpus, settings = plan(reference, hypotheses, options)
     corpus = replace(corpus, common_sessions=common_sessions)
+    corpus = corpus if tags is None else tagged(corpus, tags)
     results = results_of(flow.paired(flow.gathered(corpus, settings), settings), settings)
     warn(results.rows("problems"))
     return results

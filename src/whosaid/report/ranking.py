@@ -13,7 +13,9 @@ from whosaid.report.breakdown import roster_summary
 from whosaid.report.comparison import gap_summary, interval, lacks
 from whosaid.report.escapes import printable
 from whosaid.report.figures import count, figure, mean_title, unproved_notes
+from whosaid.report.own_slices import slice_tables
 from whosaid.report.table import WIDTH, Table, percent
+from whosaid.report.tags import tag_columns
 from whosaid.report.terms import category_tables
 from whosaid.results.comparison import Ranking
 from whosaid.results.pooling import official, unproved
@@ -70,13 +72,15 @@ def _details(results: Results) -> list[Table]:
     """The short tables under the rankings."""
     return [
         *category_tables(results),
+        *slice_tables(results.each_row("corpora"), results.each_row("slices")),
         *roster_summary(results),
     ]
 
 
 def _facts(rows: Sequence[Row]) -> Cells:
     """The columns that follow the figures in a corpus's ranking."""
-    return {}
+    figures, _ = _figures([row for row in rows if row["status"] == "ok"], ())
+    return tag_columns(rows, taken=["#", "system", "95% interval", "cautions", *figures])
 
 
 def by_corpus(results: Results) -> Iterator[tuple[list[Row], dict[str, list[str]]]]:
