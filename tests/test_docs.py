@@ -53,7 +53,7 @@ def test_cpwer_or_der_shows_what_its_commands_print(root, data, tmp_path):
         assert (score.errors, score.ref_words) == (0, words)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/formats.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/formats.md", "docs/choosing.md"])
 def test_a_page_shows_what_its_commands_print(root, tmp_path, page):
     commands, shown = console(root / page)
     assert commands
