@@ -7,7 +7,7 @@ from collections import Counter
 
 import jiwer
 import pytest
-from transcripts import evaluate, row, write
+from transcripts import evaluate, random_rows, row, write
 
 import whosaid
 from whosaid import text
@@ -226,6 +226,33 @@ def test_random_sessions_agree_with_a_plain_count():
     for term in terms:
         sums = tuple(sum(own[kind][term] for own in expected) for kind in range(3))
         assert by_term(results)["terms", term] == sums
+
+
+@pytest.mark.parametrize("unit", ["word", "char"])
+def test_no_count_depends_on_the_other_sessions_of_a_batch(unit):
+    rng, terms = random.Random(2), ["0", "w1 ww2", "3", "w4"]
+    sessions = [
+        [[one | {"session_id": f"s{at:02}"} for one in random_rows(rng, side)] for side in "rh"]
+        for at in range(40)
+    ]
+    options = {"normalizer": "none", "unit": unit}
+    sides = [[one for pair in sessions for one in pair[side]] for side in (0, 1)]
+    together = scored(*sides, terms, **options).rows("sessions")
+    alone = [counts(*pair, terms, **options) for pair in sessions]
+    assert [tuple(one[name] for name in COUNTS) for one in together] == alone
+    assert all(map(any, zip(*alone, strict=True)))
+    assert "written instead" in str(whosaid.show(*sides, terms=terms, **options))
+
+
+def test_each_system_gets_its_own_reading_of_alternatives(tmp_path):
+    reference = write(tmp_path / "ref.stm", "m1 1 A 0 2 take { aspirin / asprin } (now)\n")
+    assert counts(reference, [row("A", "take aspirin")]) == (1, 0, 0, 0)
+
+
+def test_a_system_without_words_is_scored_without_the_terms(tmp_path):
+    turns = write(tmp_path / "hyp.rttm", "SPEAKER m1 1 0 2 <NA> <NA> x <NA> <NA>\n")
+    (total,) = scored([row("A", "take aspirin", 0, 2)], turns).rows("corpora")
+    assert (total["der"], total["ref_terms"]) == (0, None)
 
 
 def test_show_says_what_was_written_instead_and_no_table_does(cli, tmp_path):
