@@ -19,6 +19,7 @@ from whosaid.api.options import (
 )
 from whosaid.formats.rows import label
 from whosaid.metrics.pairing import best_pairing
+from whosaid.model.limits import SessionTooLargeError
 from whosaid.model.problems import InputError, Problem
 from whosaid.scoring import flow
 from whosaid.settings import Settings
@@ -71,7 +72,12 @@ def _through_every_stage(
     chosen = Counter[str]()
     for pair in flow.paired(flow.gathered(corpus, settings), settings):
         problems += [problem for _, problem in pair.own.batch.problems]
-        if comparison := pair.comparison(settings):
+        try:
+            comparison = pair.comparison(settings)
+        except SessionTooLargeError as error:
+            problems.append(pair.own.batch.refusal(error.session, error.excess)[1])
+            break
+        if comparison:
             batches.append((pair.own.batch.sessions, comparison))
             chosen.update(language.tally(pair.own.batch.sessions, pair.own.batch.rules))
             errors += int(comparison.once(best_pairing).errors.sum())

@@ -76,6 +76,11 @@ def _prepared(
     ids: Iterable[str], reference: Side, hypothesis: Side, settings: Settings
 ) -> tuple[list[str], list[str], str]:
     """Both sides' texts as they are scored, and the signature."""
+    for side in (reference, hypothesis):
+        if sum(map(len, side.texts)) > limits.SESSION_CHARACTERS and any(
+            sum(map(len, side.texts[a:b])) > limits.SESSION_CHARACTERS for a, b in side.spans
+        ):
+            raise _NoShortcutError
     rules = settings.rules_for((reference.texts[a:b], ()) for a, b in reference.spans)
     said, written = rules.reference(reference), rules.hypothesis(hypothesis)
     signature = settings.signature_with(language.tally(ids, rules.chosen))
@@ -125,9 +130,10 @@ def _strings(texts: list[str], ref_bounds: Ints, hyp_bounds: Ints) -> list[str]:
     encoded = encode(texts)
     for bounds, first in ((ref_bounds, 0), (hyp_bounds, ref_bounds[-1])):
         words = sizes_of(encoded.bounds[first + bounds]).max()
-        if limits.exceeded(words, sizes_of(bounds).max(), is_reference=not first):
+        if limits.exceeded(not first, words=words, speakers=sizes_of(bounds).max()):
             raise _NoShortcutError
-    if len(encoded.starts) > sys.maxunicode:
+    pairs = (sizes_of(ref_bounds) * sizes_of(hyp_bounds)).max()
+    if len(encoded.starts) > sys.maxunicode or pairs > limits.SPEAKER_PAIRS:
         raise _NoShortcutError
     return as_strings(encoded.ids, encoded.bounds)
 

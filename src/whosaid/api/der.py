@@ -53,6 +53,8 @@ def der(
         _speech(reference, "reference", problems),
         _speech(hypothesis, "hypothesis", problems),
     )
+    if excess := limits.too_many_pairs(len(ref.speakers), len(hyp.speakers)):
+        raise InputError(excess, "hypothesis")
     if uem is not None:
         if isinstance(uem, str) or not all(isinstance(r, Sequence) and len(r) == 2 for r in uem):
             raise InputError("must be a list of (start, end)", "uem")
@@ -78,7 +80,7 @@ def _speech(turns: Turns, side: str, problems: list[Problem]) -> Speech:
         given = {label(name): name for name in reversed(speech.speakers)}
     except (TypeError, ValueError):
         raise InputError("must be a list of (speaker, start, end)", side) from None
-    if excess := limits.exceeded(0, len(given), side == "reference"):
+    if excess := limits.exceeded(side == "reference", speakers=len(given), segments=len(names)):
         raise InputError(excess, side)
     _, start, end = speech.spans
     in_order = (start > -limits.SECONDS) & (start <= end) & (end < limits.SECONDS)

@@ -76,21 +76,25 @@ def read(document: Document, format: str | None = None) -> list[Segment]:
     >>> [(s.speaker, s.text) for s in read(Document("call.json", b'{"A": "hello"}'))]
     [('A', 'hello')]
     """
+    try:
+        return _read(document, format)
+    except RecursionError:
+        raise document.too_deep() from None
+    except MemoryError:
+        raise document.error("does not fit in this machine's memory; split it") from None
+
+
+def _read(document: Document, format: str | None) -> list[Segment]:
     if document.is_reference and b'"alignment"' in document.data[:10_000] and not document.columns:
         _module("lhotse_supervisions").parse_without_alignments(document)
     may_be_plain = format in (None, "seglst") and not document.columns
     if may_be_plain and document.data[:1] == b"[" and (segments := seglst.read_plain(document)):
         return _finished(document, segments)
-    if document.json in ([], {}):
+    if document.json in ([], {}) or document.is_blank:
         return []
-    if document.json is None and not document.binary and not document.text.strip():
-        return []
-    try:
-        document.is_format_given = format is not None
-        name = _named(document, ALIASES.get(format, format)) if format else _detected(document)
-        segments = _read_as(document, name)
-    except RecursionError:
-        raise document.too_deep() from None
+    document.is_format_given = format is not None
+    name = _named(document, ALIASES.get(format, format)) if format else _detected(document)
+    segments = _read_as(document, name)
     if not segments and _is_provider(name):
         # The job finished and heard nothing: its session is not missing.
         return [Segment(None, "")]

@@ -46,6 +46,22 @@ def describe(data: bytes, name: str = "") -> str | None:
     return "binary data" if damaged or controls > 2 + len(sample) // 100 else None
 
 
+def xml_sizes(data: bytes, name: str) -> tuple[int, int]:
+    """The bytes and the elements of an Office document's XML, counted without holding it."""
+    import zipfile
+
+    size = elements = 0
+    with explained(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        for member in archive.infolist():
+            with archive.open(member) as stream:
+                chunk = stream.read(2**22)
+                while chunk and "/media/" not in member.filename:
+                    size += len(chunk)
+                    elements += chunk.count(b"<") - chunk.count(b"</")
+                    chunk = stream.read(2**22)
+    return size, elements
+
+
 def _zipped(data: bytes, name: str) -> str:
     import zipfile
 

@@ -1,5 +1,7 @@
 """CTM: lines of `session channel start duration word [confidence [type speaker]]`."""
 
+from sys import intern
+
 from whosaid.files import stem
 from whosaid.formats import nist
 from whosaid.formats.document import Document
@@ -22,7 +24,7 @@ def detect(document: Document) -> bool:
 
 def read(document: Document) -> list[Segment]:
     words, channels = [], []
-    for line, fields in nist.records(document.lines):
+    for line, fields in nist.records(document.each_line()):
         if fields[-1].upper() in _ALTERNATIVES:
             cause = f"has alternatives ({fields[-1]}), which only an STM reference may have"
             raise document.error(f"{cause}; keep one of each", line)
@@ -34,7 +36,8 @@ def read(document: Document) -> list[Segment]:
         if speaker in _ABSENT or (len(fields) == 7 and speaker in _TYPES):
             speaker = None
         if fields[6:7] != ["non-lex"]:
-            words.append(Segment(speaker, fields[4], start, end, fields[0], True, line=line))
+            speaker, text, session = speaker and intern(speaker), fields[4], intern(fields[0])
+            words.append(Segment(speaker, text, start, end, session, True, line=line))
             channels.append(fields[1])
         else:
             document.leave_out("items of the type non-lex", 1)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from whosaid.formats import names, repeats
+from whosaid.formats import load, names, repeats
 from whosaid.formats.cue_repeats import Cue, plain_text, shown_once
 from whosaid.formats.document import Document
 from whosaid.formats.rows import label, seconds
@@ -24,6 +24,8 @@ _NOT_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
 
 
 def read(document: Document) -> list[Segment]:
+    document.expect(load.TYPED_LINE, document.text.count("-->") + document.text.count("<v") // 2)
+    document.expect(load.CUE_LINE, document.text.count("\n"))
     cues = shown_once(document, list(_cues(document)))
     if any(_VOICE.search(line) for cue in cues for line in cue.lines):
         segments = [segment for cue in cues for segment in _voiced(cue)]
@@ -41,7 +43,7 @@ def read(document: Document) -> list[Segment]:
 
 
 def _cues(document: Document) -> Iterator[Cue]:
-    lines = [line.strip() for line in document.lines]
+    lines = [line.strip() for line in document.each_line()]
     timings = [index for index, line in enumerate(lines) if TIMING.match(line)]
     for number, line in enumerate(lines, 1):
         if _BROKEN_TIMING.match(line) and not TIMING.match(line):

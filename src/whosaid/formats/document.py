@@ -3,19 +3,27 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeVar
 
 import msgspec
 
 from whosaid.files import decode
-from whosaid.formats import binary
+from whosaid.formats import binary, load
+from whosaid.model import limits
 from whosaid.model.problems import InputError, Problem
 
 _JSON_START = re.compile(r"""\s*+(\{\s*+["'“}]|\[\s*+[\[{"\]]|[\[{]\s*+\Z)""")
-_LINE_ENDS = re.compile(r"\r\r?\n|\r")
-# Padding, terminal colours, and the byte-order marks that joining files leaves.
-_RESIDUE = re.compile(r"[\0\x1a]|\x1b\[[\d;]*+m|^\ufeff", re.MULTILINE)
+_IS_LINES = re.compile(r"\s*+\{.*\}[ \t\r]*+\n\s*+\{")
+_PLAIN_JSON = re.compile(rb'\s*+(\{\s*+"|\[\s*+\{)')
+_PLAIN_LINES = re.compile(_IS_LINES.pattern.encode())
+_FILLED = re.compile(r"\S")
+_PIECE = 2**20
+"""Characters that are worked on at a time, where the whole would take much memory."""
+# Terminal colours, and the byte-order marks that joining files leaves.
+_RESIDUE = re.compile(r"\x1b\[[\d;]*+m|^\ufeff", re.MULTILINE)
 _FENCE = re.compile(r"\s*+```\w*+ *+\n")
 _COMMENTS = re.compile(r"(?:\s*+(?://|#).*+\n)++")
 _JSON_IN_STRING = re.compile(r'"[\[{](?:\\n|[ {])*+\\"')
@@ -61,6 +69,8 @@ class Document:
         self.muted: list[tuple[str, str, float, float]] = []
         """The same for one channel alone: a session, the channel, a start and an end."""
         self.problems: list[Problem] = []
+        self.load: Counter[load.Item] = Counter({load.BYTE: len(data)})
+        """What it has been found to hold, towards the limit on reading."""
         self._first_line = 1
 
     @classmethod
@@ -76,6 +86,34 @@ class Document:
         part.text, part._first_line = text, line
         return part
 
+    def expect(self, item: load.Item, count: int, *, more: bool = False) -> None:
+        """Refuse the file if so many of a thing, or so many `more`, would take it past the limit.
+
+        What a caller holds in memory already is not limited.
+        """
+        self.load[item] = self.load[item] * more + count
+        if self.data and self.cost > limits.FILE_LOAD:
+            most = max(self.load, key=lambda kind: kind.cost * self.load[kind])
+            raise self.error(
+                f"has {self.load[most]:,} {most.name}, which is over the limit of what can be "
+                f"read in {limits.FILE_LOAD / 2**30:g} GiB; split it"
+            )
+
+    def expect_json(self, content: bytes | str) -> None:
+        if len(content) * load.OBJECT.cost > limits.FILE_LOAD // 2:  # Else it fits, whatever it is.
+            for item, mark in load.JSON_MARKS:
+                found: Any = mark if isinstance(content, str) else mark.encode()
+                self.expect(item, content.count(found))
+
+    def expect_xml(self) -> None:
+        size, elements = binary.xml_sizes(self.data, self.name)
+        self.expect(load.BYTE, len(self.data) + 2 * size)
+        self.expect(load.ELEMENT, elements)
+
+    @property
+    def cost(self) -> int:
+        return sum([item.cost * count for item, count in self.load.items()])
+
     @cached_property
     def binary(self) -> str | None:
         """What the content is, if it is not text."""
@@ -90,11 +128,15 @@ class Document:
         if self.data.startswith(binary.ZIP):
             from whosaid.formats import word_documents
 
-            return word_documents.text_of(self.data, self.name)
+            return word_documents.text_of(self)
+        self.expect(load.CHARACTER_BYTE, _decoded_size(self.data))
         text = decode(self.data, self.name)
-        text = _LINE_ENDS.sub("\n", text) if "\r" in text else text
+        if "\r" in text:
+            for end in ("\r\r\n", "\r\n", "\r"):
+                text = text.replace(end, "\n")
         if any(mark in text for mark in "\0\x1a\x1b\ufeff"):
-            text = _RESIDUE.sub("", text)
+            self.expect(load.CELL, text.count("\x1b") + text.count("\ufeff"))
+            text = _RESIDUE.sub("", text.replace("\0", "").replace("\x1a", ""))
         if fence := _FENCE.match(text):  # As copied from a chat or a page of docs.
             text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
         if (comments := _COMMENTS.match(text)) and _JSON_START.match(text, comments.end()):
@@ -105,22 +147,44 @@ class Document:
 
     @cached_property
     def lines(self) -> list[str]:
-        return self.text.split("\n")
+        return list(self.each_line())
+
+    def each_line(self) -> Iterator[str]:
+        """The lines, of which only some are in memory at a time."""
+        self.expect(load.LINE, self.text.count("\n") + 1)
+        text, start, most = self.text, 0, 2 * limits.SESSION_CHARACTERS
+        while start <= len(text):
+            end = text.find("\n", start + _PIECE)
+            end = len(text) if end < 0 else end
+            if end - text.rfind("\n", 0, end) > most:
+                cause = f"the line has over {most:,} characters, which is the limit"
+                raise self.error(cause, text.count("\n", 0, end) + 1)
+            yield from text[start:end].split("\n")
+            start = end + 1
+
+    @property
+    def is_blank(self) -> bool:
+        return self.json is None and not self.binary and (not self.text or self.text.isspace())
 
     @cached_property
     def head(self) -> list[str]:
         """The opening lines, which tell text formats apart; none for JSON."""
         if self.binary or self.json is not None:
             return []
-        return [line[:2000] for line in self.text[:200_000].split("\n") if line.strip()][:200]
+        first = _FILLED.search(self.text)
+        start = self.text.rfind("\n", 0, first.start()) + 1 if first else 0
+        lines = self.text[start : start + 200_000].split("\n")
+        return [line[:2000] for line in lines if line.strip()][:200]
 
     @cached_property
     def json(self) -> Any:
         """The JSON value, the list of values of JSON Lines, or None for any other content."""
-        if self.binary or not _JSON_START.match(self.text):
-            return None
         try:
-            return self._parse()
+            if _PLAIN_JSON.match(self.data):  # Most JSON need not be held as text as well.
+                self.expect_json(self.data)
+                with suppress(msgspec.DecodeError, UnicodeError):
+                    return _decoded(self.data, bool(_PLAIN_LINES.match(self.data)))
+            return None if self.binary or not _JSON_START.match(self.text) else self._parse()
         except RecursionError:
             raise self.too_deep() from None
 
@@ -178,15 +242,15 @@ class Document:
         return value, path
 
     def _parse(self) -> Any:
+        self.expect_json(self.text)
+        is_lines = bool(_IS_LINES.match(self.text))
         try:
-            if self._is_lines:
-                return msgspec.json.Decoder().decode_lines(self.text)
-            return msgspec.json.decode(self.text)
+            return _decoded(self.text, is_lines)
         except msgspec.DecodeError:
             # The standard parser is slower, but it knows lines, and the NaN that Python writes.
-            if not self._is_lines:
+            if not is_lines:
                 return self._parse_slowly(self.text, self._first_line)
-            lines = enumerate(self.lines, self._first_line)
+            lines = enumerate(self.each_line(), self._first_line)
             return [self._parse_slowly(line, number) for number, line in lines if line.strip()]
 
     def _parse_slowly(self, text: str, first_line: int) -> Any:
@@ -205,10 +269,6 @@ class Document:
             raise self.error("the JSON holds a number that is too long", first_line) from None
 
     @cached_property
-    def _is_lines(self) -> bool:
-        return re.match(r"\s*+\{.*\}[ \t]*+\n\s*+\{", self.text) is not None
-
-    @cached_property
     def _row_lines(self) -> list[int]:
         decoder, lines, line, position = json.JSONDecoder(), [], 1, 0
         opening = re.match(r"\s*\[?", self.text)
@@ -219,3 +279,15 @@ class Document:
             position = row.end()
             end = decoder.raw_decode(self.text, position)[1]
         return lines
+
+
+def _decoded(content: bytes | str, is_lines: bool) -> Any:
+    decoder = msgspec.json.Decoder()
+    return decoder.decode_lines(content) if is_lines else decoder.decode(content)
+
+
+def _decoded_size(data: bytes) -> int:
+    """Python stores every character of a text as wide as its widest, which UTF-8's leads show."""
+    if len(data) < _PIECE or data.isascii():
+        return len(data)
+    return len(data) * (4 if any(lead in data for lead in range(0xF0, 0xF5)) else 2)

@@ -2,7 +2,7 @@
 
 import re
 
-from whosaid.formats import names, nist
+from whosaid.formats import load, names, nist
 from whosaid.formats.document import Document
 from whosaid.model.segments import Segment
 
@@ -38,6 +38,7 @@ def read(document: Document) -> list[Segment]:
     speakers, spans, sides = (
         _companion(document, name) for name in ("utt2spk", "segments", "reco2file_and_channel")
     )
+    document.expect(load.ROW, document.text.count("\n"), more=True)
     segments, seen = [], set()
     for line, id, text in _rows(document.lines):
         if id in seen:
@@ -65,13 +66,17 @@ def _rows(lines: list[str]) -> list[tuple[int, str, str]]:
     ):
         parts = [(number, line[:-1].rpartition("(")) for number, line in numbered]
         return [(number, id, " ".join(text.split())) for number, (text, _, id) in parts]
-    fields = [(number, line.split()) for number, line in numbered]
+    fields = ((number, line.split()) for number, line in numbered)
     return [(number, id, " ".join(words)) for number, (id, *words) in fields]
 
 
 def _companion(document: Document, name: str) -> dict[str, tuple[int, list[str]]]:
-    lines = document.companions[name].lines if name in document.companions else []
-    return {id: (line, rest) for line, (id, *rest) in nist.records(lines)}
+    if name not in document.companions:
+        return {}
+    companion = document.companions[name]
+    document.expect(load.ROW, companion.data.count(b"\n"), more=True)
+    document.expect(load.CELL, companion.data.count(b" "), more=True)
+    return {id: (line, rest) for line, (id, *rest) in nist.records(companion.each_line())}
 
 
 def _place(document: Document, segment: Segment, line: int, fields: list[str]) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from whosaid.formats import load
 from whosaid.formats.document import Document
 from whosaid.formats.rows import Row, read_rows
 from whosaid.model.segments import Segment
@@ -24,6 +25,9 @@ _Supervision = msgspec.defstruct(
 
 def parse_without_alignments(document: Document) -> None:
     """Give a manifest its JSON less the word times: most of its size, and unused in a reference."""
+    rows_given = document.data.count(b'"recording_id"')
+    document.expect(load.OBJECT, 2 * max(rows_given, document.data.count(b"\n")))
+    document.expect(load.VALUE, rows_given * len(_FIELDS))
     try:
         rows: list[Any] = msgspec.json.Decoder(_Supervision).decode_lines(document.data)
     except (msgspec.DecodeError, UnicodeError, RecursionError):

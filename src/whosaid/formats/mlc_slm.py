@@ -11,7 +11,7 @@ def detect(document: Document) -> bool:
 
 def read(document: Document) -> list[Segment]:
     segments = []
-    for line, fields in nist.records(document.lines):
+    for line, fields in nist.records(document.each_line()):
         if len(fields) < 3:
             raise document.error("a line is `start end speaker words`", line)
         start = nist.time(document, "start time", fields[0], line)

@@ -1,5 +1,7 @@
 """RTTM: who spoke when from its SPEAKER lines, and any words from its LEXEME lines."""
 
+from sys import intern
+
 from whosaid.formats import nist
 from whosaid.formats.document import Document
 from whosaid.model.segments import Segment
@@ -23,7 +25,7 @@ def detect(document: Document) -> bool:
 
 def read(document: Document) -> list[Segment]:
     turns, words = [], []
-    for line, fields in nist.records(document.lines):
+    for line, fields in nist.records(document.each_line()):
         kind = fields[0].upper()
         if kind not in _TYPES:
             raise document.error(f"{_LAYOUT}; this starts with something else", line)
@@ -57,5 +59,5 @@ def _turn(document: Document, fields: list[str], line: int) -> Segment:
     end = round(start + nist.time(document, "duration", fields[4].rstrip("*"), line), 9)
     speaker = " ".join(fields[7:-2]) if len(fields) > 10 else fields[7]
     speaker = speaker.removesuffix(f" {nist.ABSENT}")
-    name = None if speaker == nist.ABSENT else speaker
-    return Segment(name, None, start, end, fields[1], line=line)
+    name = None if speaker == nist.ABSENT else intern(speaker)
+    return Segment(name, None, start, end, intern(fields[1]), line=line)

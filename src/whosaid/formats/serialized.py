@@ -5,6 +5,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
+from whosaid.formats import load
 from whosaid.formats.document import Document
 from whosaid.model.segments import Segment
 
@@ -35,6 +36,7 @@ def split(document: Document, segments: list[Segment]) -> list[Segment]:
                 "give each row a session id of its own, or give speaker labels"
             )
             raise document.error(cause, segment.line)
+    document.expect(load.ROW, sum((s.text or "").count("<sc>") for s in marked), more=True)
     return [
         replace(segment, speaker=segment.speaker or str(number), text=text.strip())
         for segment in segments

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from whosaid.files import is_media, without_extensions
-from whosaid.formats import headers
+from whosaid.formats import headers, load
 from whosaid.formats.document import Document
 from whosaid.formats.metadata import is_heading
 from whosaid.formats.rows import label, plain
@@ -37,11 +37,13 @@ def detect(document: Document) -> bool:
 
 def read(document: Document) -> list[Segment]:
     if _is_by_recording(document):
+        document.expect(load.SESSION, len(document.json))
         document.loose = document.ids_are_paths = True
         texts = document.json.items()
         return [Segment(None, text, session=without_extensions(id)) for id, text in texts]
     if not _has_shape(document.json):
         raise document.error("is not a JSON object from each speaker to their text")
+    document.expect(load.LINE, document.data.count(b'"') // 2)
     # Someone who types a dialogue repeats a key, and a dict would keep only its last text.
     value = json.loads(document.text, object_pairs_hook=tuple) if document.data else document.json
     sessions = [(None, value)] if _is_speakers(document.json) else _pairs(value)

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from itertools import pairwise
+from sys import intern
 
-from whosaid.formats import nist, stm_choices
+from whosaid.formats import load, nist, stm_choices
 from whosaid.formats.document import Document
 from whosaid.model.segments import Segment
 
@@ -21,7 +22,7 @@ def detect(document: Document) -> bool:
 
 def read(document: Document) -> list[Segment]:
     segments, channels, unscored, shifted = [], [], [], 0
-    for line, fields in nist.records(document.lines):
+    for line, fields in nist.records(document.each_line()):
         if len(fields) < 5:
             layout = "`session channel speaker start end words`"
             raise document.error(f"an STM line is {layout}; this has {len(fields)} fields", line)
@@ -30,11 +31,11 @@ def read(document: Document) -> list[Segment]:
             del words[0]
         text = " ".join(words)
         segment = Segment(
-            None if speaker == nist.ABSENT else speaker,
+            None if speaker == nist.ABSENT else intern(speaker),
             text,
             nist.time(document, "start time", start, line),
             nist.time(document, "end time", end, line),
-            session,
+            intern(session),
             line=line,
         )
         if len(words) == 1 and text.lower() == UNSCORED:
@@ -59,6 +60,7 @@ def read(document: Document) -> list[Segment]:
 
 
 def _read_choices(document: Document, segments: list[Segment]) -> None:
+    document.expect(load.CHOICE, document.text.count("(") + 2 * document.text.count("{"))
     dropped = []
     for segment in segments:
         text = segment.text or ""
@@ -67,6 +69,7 @@ def _read_choices(document: Document, segments: list[Segment]) -> None:
         except ValueError as error:
             raise document.error(str(error), segment.line) from None
         if choices:
+            document.expect(load.VALUE, sum(map(len, choices)), more=True)
             segment.text = " ".join(filter(None, (options[0] for options in choices)))
             if document.is_reference:
                 segment.choices = choices

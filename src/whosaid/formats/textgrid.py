@@ -3,8 +3,10 @@
 import re
 
 from whosaid.files import stem
+from whosaid.formats import load
 from whosaid.formats.document import Document
 from whosaid.formats.tiers import speech_of
+from whosaid.model import limits
 from whosaid.model.segments import Segment
 
 # Praat reads only quoted texts and free-standing numbers, and passes over everything else.
@@ -52,10 +54,14 @@ def detect(document: Document) -> bool:
 def read(document: Document) -> list[Segment]:
     if not detect(document):
         raise document.error("is not a TextGrid saved as text")
+    document.expect(load.LINE, document.text.count("\n"))
+    document.expect(load.CELL, document.text.count("!") + document.text.count('"'))
     values = _Values(document)
     values.text(), values.text(), values.number(), values.number()
     tiers = [_tier(values) for _ in (() if "<absent>" in document.text[:200] else values.count())]
     values.check_end()
+    if len(tiers) > limits.COLUMNS:
+        raise document.error(f"has over {limits.COLUMNS:,} tiers, which is the limit")
     segments = speech_of(document, [(name, intervals) for name, intervals in tiers if intervals])
     if len(tiers) == 1 and segments:
         # A corpus with a file for each speaker names it after the session and the tier.

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, islice
 
 from rapidfuzz.distance import Indel
 
@@ -68,7 +68,7 @@ def _found(document: Document, tiers: Sequence[Tier]) -> list[Tier]:
             spoken = _one_level(spoken, tier, level[1] or "")
     copies = []
     for coarse, fine in combinations(sorted(spoken[:50], key=lambda tier: len(tier[1])), 2):
-        if _letters(coarse[1]) == _letters(fine[1]) and coarse[1][0].start == fine[1][0].start:
+        if coarse[1][0].start == fine[1][0].start and _letters(coarse[1]) == _letters(fine[1]):
             copies.append(fine)
         elif _keeps_step(coarse[1], fine[1]):
             cause = (
@@ -97,4 +97,6 @@ def _keeps_step(coarse: Sequence[Segment], fine: Sequence[Segment]) -> bool:
 
 
 def _letters(intervals: Sequence[Segment]) -> str:
-    return plain("".join(one.text or "" for one in intervals))
+    """The first of them, which show as well as all whether two tiers say the same."""
+    letters = (letter for one in intervals for letter in plain(one.text or ""))
+    return "".join(islice(letters, 20_000))

@@ -8,7 +8,7 @@ Regions = list[tuple[float, float]]
 
 def read(document: Document) -> dict[str, Regions]:
     regions: dict[str, Regions] = {}
-    for line, fields in nist.records(document.lines):
+    for line, fields in nist.records(document.each_line()):
         if len(fields) != 4:
             cause = f"a UEM line is `session channel start end`; this has {len(fields)} fields"
             raise document.error(cause, line)

@@ -5,14 +5,22 @@ from collections.abc import Iterator
 from typing import Any
 
 from whosaid.files import explained
+from whosaid.formats import load
+from whosaid.formats.document import Document
 
 
-def text_of(data: bytes, name: str) -> str:
+def text_of(document: Document) -> str:
     """A paragraph a line with a blank line after it, and a table's row as cells between tabs."""
     import docx
 
-    with explained(name):
-        return "\n".join(_lines(docx.Document(io.BytesIO(data))))
+    document.expect_xml()
+    with explained(document.name):
+        parsed = docx.Document(io.BytesIO(document.data))
+        body = parsed.element.body
+        document.expect(load.PARAGRAPH, int(body.xpath("count(.//w:p)")))
+        # A merged cell is given once for each column that it spans.
+        document.expect(load.PARAGRAPH, int(body.xpath("sum(.//w:gridSpan/@w:val)")), more=True)
+        return "\n".join(_lines(parsed))
 
 
 def _lines(document: Any) -> Iterator[str]:

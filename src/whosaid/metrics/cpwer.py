@@ -9,7 +9,7 @@ from rapidfuzz.distance import Editops, Levenshtein
 
 from whosaid.metrics.comparison import Comparison
 from whosaid.metrics.metric import ByStream, Metric, Tally, edit_columns, edit_parts
-from whosaid.metrics.pairing import Pairing, best_pairing
+from whosaid.metrics.pairing import Align, Pairing, best_pairing
 from whosaid.model.ragged import Ints
 
 
@@ -19,8 +19,13 @@ class Aligned(NamedTuple):
     """Each reference stream's alignment with its partner. jiwer makes the same call."""
 
 
+def aligner(_: Comparison) -> Align:
+    """For `once`: metrics often align the same two streams, which takes long if they are long."""
+    return cache(Levenshtein.editops)
+
+
 def align(comparison: Comparison) -> Aligned:
-    editops = cache(Levenshtein.editops)
+    editops = comparison.once(aligner)
     pairing = best_pairing(comparison, editops)
     paired = comparison.paired_streams(pairing.partners)
     return Aligned(pairing, list(map(editops, comparison.ref_streams, paired)))

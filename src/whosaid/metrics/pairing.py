@@ -25,6 +25,9 @@ FEW_WORDS = 1_000
 _WORTH_THREADS = 20_000_000
 """Cells of edit distance: about a millisecond's work."""
 
+_WORTH_BOUNDS = 4_000_000
+"""Cells of assignments solved. Beyond it, another round costs more than the distances it saves."""
+
 
 class Pairing(NamedTuple):
     partners: Ints
@@ -113,6 +116,8 @@ def _pair_long_streams(
         if not wanted:
             return pairs, bounds
         rounds += 1
+        if rounds * bounds.size > _WORTH_BOUNDS:
+            return _pair_many_streams(references, hypotheses)
         if rounds > 32:  # The bounds tell little here, so settle whole rows to end sooner.
             rows = {row for row, _ in wanted}
             wanted = [
@@ -127,6 +132,16 @@ def _pair_long_streams(
             cells = _exact_cells(tasks)
         for pair, cell in zip(wanted, cells, strict=True):
             bounds[pair], known[pair] = cell, True
+
+
+def _pair_many_streams(
+    references: Sequence[str], hypotheses: Sequence[str]
+) -> tuple[list[tuple[int, int]], Any]:
+    """The same from every edit distance, in one call."""
+    said, written = (np.fromiter(map(len, side), np.intp) for side in (references, hypotheses))
+    cells = process.cdist(references, hypotheses, scorer=Levenshtein.distance, dtype=np.int64)
+    cells = cells - said[:, None] - written
+    return assign(cells), cells
 
 
 def _exact_cells(tasks: Sequence[tuple[str, str, float]]) -> list[int]:

@@ -47,17 +47,15 @@ def timed_words(comparison: Comparison) -> tuple[Words, Words]:
 
 
 def pair(comparison: Comparison) -> Paired:
-    from whosaid.metrics.timed_distance import savings
+    from whosaid.metrics.timed_distance import check_work, savings
 
     reference, hypothesis = comparison.reference, comparison.hypothesis
     said, written = comparison.once(timed_words)
     grid = Grid(reference.session_streams, hypothesis.session_streams)
-    saved, matches = savings(
-        (reference.stream_bounds, *said.take(reference.stream_order)),
-        (hypothesis.stream_bounds, *written.take(hypothesis.stream_order)),
-        grid.row_bounds,
-        grid.first,
-    )
+    ours = (reference.stream_bounds, *said.take(reference.stream_order))
+    theirs = (hypothesis.stream_bounds, *written.take(hypothesis.stream_order))
+    check_work(ours, theirs, reference.session_words, hypothesis.session_words)
+    saved, matches = savings(ours, theirs, grid.row_bounds, grid.first)
     partners = grid.assign(-saved)
     saved, matches = grid.chosen(saved, partners), grid.chosen(matches, partners)
     return Paired(partners, matches, saved - 2 * matches)

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whosaid.metrics.compiling import compiled
-from whosaid.model.ragged import Floats, Ints
+from whosaid.model import limits
+from whosaid.model.ragged import Floats, Ints, sizes_of
 
 TimedWords = tuple[Ints, NDArray[np.uint32], Floats, Floats]
 """Where each stream begins; then the words, their starts and their ends, stream after stream."""
@@ -30,6 +31,23 @@ def envelopes(side: TimedWords) -> tuple[Floats, Floats]:
         for at in range(bounds[stream + 1] - 2, bounds[stream] - 1, -1):
             next_start[at] = min(next_start[at], next_start[at + 1])
     return next_start, last_end
+
+
+def check_work(
+    reference: TimedWords, hypothesis: TimedWords, ref_sessions: Ints, hyp_sessions: Ints
+) -> None:
+    """Refuse a session in which `savings` would visit too many pairs. The bounds are of words."""
+    pairs = sizes_of(ref_sessions) * sizes_of(hyp_sessions)
+    for at in (pairs > limits.WORD_PAIRS).nonzero()[0].tolist():
+        said, written = (slice(*bounds[at : at + 2]) for bounds in (ref_sessions, hyp_sessions))
+        start, end = (np.sort(times[said]) for times in reference[2:])
+        first, last = (times[written] for times in envelopes(hypothesis))
+        if (start.searchsorted(last) - end.searchsorted(first, "right")).sum() > limits.WORD_PAIRS:
+            excess = (
+                f"has over {limits.WORD_PAIRS:,} pairs of words that may overlap in time, which is "
+                "the limit; check its times and tcp_collar, or split it"
+            )
+            raise limits.SessionTooLargeError(at, excess)
 
 
 @compiled

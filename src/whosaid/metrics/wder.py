@@ -1,10 +1,10 @@
 """WDER: of the words that WER's alignment matches or substitutes, those on the wrong speaker."""
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 
 from whosaid.metrics.assignment import Grid
 from whosaid.metrics.comparison import Comparison
+from whosaid.metrics.cpwer import aligner
 from whosaid.metrics.metric import Metric, Tally
 from whosaid.metrics.word_pairs import paired_words
 from whosaid.model.ragged import sums
@@ -12,7 +12,7 @@ from whosaid.model.ragged import sums
 
 def count(comparison: Comparison) -> Tally:
     reference, hypothesis = comparison.reference, comparison.hypothesis
-    alignments = list(map(Levenshtein.editops, *comparison.session_strings()))
+    alignments = list(map(comparison.once(aligner), *comparison.session_strings()))
     said, given = paired_words(alignments)
     grid = Grid(reference.session_streams, hypothesis.session_streams)
     cells = grid.cell(reference.word_speaker[said], hypothesis.word_speaker[given])

@@ -5,7 +5,7 @@ the headline.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count, product
 from typing import NamedTuple
@@ -14,7 +14,8 @@ import msgspec
 import numpy as np
 
 from whosaid.metrics import METRICS, readings
-from whosaid.model.ragged import spans_of
+from whosaid.model import limits
+from whosaid.model.ragged import sizes_of, spans_of
 from whosaid.model.segments import Segment, Segments
 from whosaid.model.streams import Streams
 from whosaid.scoring.concatenating import concatenate, in_units
@@ -25,6 +26,9 @@ from whosaid.text.sessions import Rules, each_normalized
 
 TOGETHER = 32
 """So many readings of neighbouring choices are normalized whole, so that rules can span them."""
+
+_OVERHEAD = 500
+"""What a step in Python costs, in pairs of words."""
 
 
 class _Wording(NamedTuple):
@@ -37,7 +41,6 @@ def settled(
     reference: Transcripts, hypothesis: Streams, headline: str | None, settings: Settings
 ) -> Streams | None:
     """The reference's streams in the reading that is nearest to the hypothesis."""
-    slots = [list(_slots(segment)) for segment in reference.segments]
     rules = Rules(settings.normalizer, settings.replacements, reference.batch.rules)
     numbers = defaultdict[str, int](count(len(hypothesis.vocabulary)).__next__)
     numbers.update(zip(hypothesis.vocabulary, count()))
@@ -47,7 +50,8 @@ def settled(
     for session, (a, b) in enumerate(spans_of(reference.bounds)):
         if not any(segment.choices for segment in segments[a:b]):
             continue
-        texts = list({text: None for one in slots[a:b] for s in one for w in s for text in w})
+        slots = dict(enumerate(_within_limit(segments[a:b], hypothesis, session), a))
+        texts = list({text: None for one in slots.values() for s in one for w in s for text in w})
         scored = in_units(each_normalized(texts, rules.function(rules.name(session))), settings)
         ids = {
             text: np.array([numbers[word] for word in words.split()], np.uint32)
@@ -76,6 +80,25 @@ def settled(
         return None
     keys = zip(found.stream_session.tolist(), found.speakers, strict=True)
     return replace(found, unsaid=np.array([unsaid[key] for key in keys], np.intp))
+
+
+def _within_limit(
+    segments: Sequence[Segment], hypothesis: Streams, session: int
+) -> Iterator[list[list[_Wording]]]:
+    """Each segment's slots. Every word of every wording is compared with every hypothesis word."""
+    written = int(sizes_of(hypothesis.session_words)[session])
+    labels = int(sizes_of(hypothesis.session_streams)[session])
+    pairs = 0
+    for segment in segments:
+        slots = []
+        for slot in _slots(segment):
+            slots.append(slot)
+            words = sum(wording.text.count(" ") + 1 for wording in slot)
+            pairs += words * (written + _OVERHEAD) + len(slot) * (labels + 10) * _OVERHEAD
+            if pairs > limits.WORD_PAIRS:
+                excess = "is over the limit of length for a reference with alternatives; split it"
+                raise limits.SessionTooLargeError(session, excess)
+        yield slots
 
 
 def _slots(segment: Segment) -> Iterator[list[_Wording]]:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from whosaid.metrics import METRICS
 from whosaid.model import limits
 from whosaid.model.problems import InputError, Problem
+from whosaid.model.ragged import Floats
 from whosaid.model.speech import Regions
 from whosaid.scoring import matching
 from whosaid.scoring.listing import Contents
@@ -24,6 +25,9 @@ from whosaid.settings import Settings
 
 BATCH_CHARACTERS = 300_000
 """Of the reference: enough to make a batch's fixed costs small, and few enough to stay in cache."""
+
+_LONGER = 8
+"""A hypothesis may weigh so many times its reference, as words with times do, in a batch."""
 
 Places = NDArray[np.int32]
 """A row for each part that is scored, by session: the session's number, then its `Address`."""
@@ -68,11 +72,14 @@ class Batch:
         found = list(problems)
         return replace(self, problems=[*self.problems, *found]) if found else self
 
-    def over_limits(self, at: int, words: int, speakers: int) -> Iterator[Remark]:
+    def over_limits(self, at: int, **sizes: int) -> Iterator[Remark]:
         """An error for the session at that position, if it is too large."""
-        if excess := limits.exceeded(words, speakers, self.side.is_reference):
-            id = self.sessions[at]
-            yield id, InputError(f"the session {id} {excess}", self.files[at]).problem
+        if excess := limits.exceeded(self.side.is_reference, **sizes):
+            yield self.refusal(at, excess)
+
+    def refusal(self, at: int, excess: str) -> Remark:
+        id = self.sessions[at]
+        return id, InputError(f"the session {id} {excess}", self.files[at]).problem
 
 
 class Address(NamedTuple):
@@ -143,13 +150,16 @@ def route(
     yield Routed(head.adding([*reference.remarks, *_left_out(first, sessions, regions)]))
 
     matched: list[tuple[Side, Support, Places]] = []
+    places = _places(contents, reference.routes, numbers)
+    weights = _weights(contents, places, len(sessions))
     for side in systems:
-        head, found = _match(side, contents_of(side), reference, numbers)
+        own = contents_of(side)
+        head, found = _match(side, own, reference, numbers)
         yield Routed(head)
         matched += found
-
-    places = _places(contents, reference.routes, numbers)
-    cuts = cuts_of(_weights(contents, places), least_batches)
+        for _, _, theirs in found:
+            weights = np.maximum(weights, _weights(own, theirs, len(sessions)) / _LONGER)
+    cuts = cuts_of(weights.tolist(), least_batches)
 
     def batches(whole: Batch, places: Places) -> Iterator[Routed]:
         edges = places[:, 0].searchsorted(cuts).tolist()
@@ -239,11 +249,11 @@ def _places(
     return places[np.lexsort(places.T[::-1])]
 
 
-def _weights(contents: Sequence[Contents], places: Places) -> list[float]:
+def _weights(contents: Sequence[Contents], places: Places, sessions: int) -> Floats:
     """The work of scoring each session."""
     weights = {one.number: one.weights for one in contents}
     of_parts = [weights[bundle][position] for _, bundle, position in places.tolist()]
-    return list(np.bincount(places[:, 0], of_parts).tolist())
+    return np.bincount(places[:, 0], of_parts, sessions).astype(float)
 
 
 def cuts_of(weights: Sequence[float], least: int = 1) -> list[int]:

@@ -54,9 +54,12 @@ def concatenate(transcripts: Transcripts, settings: Settings) -> Concatenated:
         speech=transcripts.speech,
     )
     words, speakers = sizes_of(streams.session_words), sizes_of(streams.session_streams)
-    if limits.exceeded(words.max(), speakers.max(), batch.side.is_reference):
-        sizes = zip(words, speakers, strict=True)
-        batch = batch.adding(p for at, own in enumerate(sizes) for p in batch.over_limits(at, *own))
+    if limits.exceeded(batch.side.is_reference, words=words.max(), speakers=speakers.max()):
+        batch = batch.adding(
+            problem
+            for at in range(len(words))
+            for problem in batch.over_limits(at, words=words[at], speakers=speakers[at])
+        )
     return Concatenated(batch, None if batch.failed else streams, transcripts.unsettled)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from whosaid.metrics import METRICS
 from whosaid.metrics.comparison import Comparison
 from whosaid.metrics.metric import ByStream, Roster, Slices, Tally
+from whosaid.model import limits
 from whosaid.model.problems import Problem
 from whosaid.model.ragged import NOWHERE, Ints, sizes_of, sums
 from whosaid.model.streams import Streams
@@ -66,7 +67,20 @@ def join(sides: Iterable[Concatenated]) -> Iterator[Pair]:
             continue
         batch = side.batch.adding(_unlabelled(side.batch, side.streams, reference.streams))
         batch = batch.adding(_unlabelled(reference.batch, reference.streams, side.streams))
-        yield Pair(Concatenated(batch, side.streams), reference.streams, reference.unsettled)
+        batch = batch.adding(_crowded(batch, reference.streams, side.streams))
+        own = Concatenated(batch, None if batch.failed else side.streams)
+        yield Pair(own, reference.streams, reference.unsettled)
+
+
+def _crowded(batch: Batch, reference: Streams, hypothesis: Streams) -> Iterator[Remark]:
+    """An error for each session with too many pairs of a speaker and a label."""
+    # Who speaks when is taken before the UEM, and so may have more speakers than there are streams.
+    speakers, labels = (
+        np.maximum(sizes_of(side.session_streams), [len(s.speakers) for s in side.speech] or 0)
+        for side in (reference, hypothesis)
+    )
+    for at in (speakers * labels > limits.SPEAKER_PAIRS).nonzero()[0].tolist():
+        yield batch.refusal(at, limits.too_many_pairs(int(speakers[at]), int(labels[at])) or "")
 
 
 def _unlabelled(batch: Batch, own: Streams, other: Streams) -> Iterator[Remark]:
@@ -84,6 +98,14 @@ def _unlabelled(batch: Batch, own: Streams, other: Streams) -> Iterator[Remark]:
 
 
 def score(pair: Pair, settings: Settings) -> Scored:
+    try:
+        return _score(pair, settings)
+    except limits.SessionTooLargeError as error:
+        batch = pair.own.batch
+        return Scored(batch.adding([batch.refusal(error.session, error.excess)]))
+
+
+def _score(pair: Pair, settings: Settings) -> Scored:
     batch, comparison = pair.own.batch, pair.comparison(settings)
     if comparison is None:
         return Scored(batch)

@@ -129,10 +129,14 @@ def _touching(segments: Sequence[Segment], regions: Regions, file: str | None) -
 def _too_long(spoken: Transcripts) -> Iterator[Remark]:
     """Refuse a session of too many words now, before the costly stages."""
     most = limits.SESSION_WORDS
-    if sum(map(len, spoken.texts)) > most:
+    if len(spoken.texts) + sum(map(len, spoken.texts)) > most:
         for at, (a, b) in enumerate(spans_of(spoken.bounds)):
-            words = sum(len(text.split(None, most)) for text in spoken.texts[a:b])
-            yield from spoken.batch.over_limits(at, words, 0)
+            characters = sum(map(len, spoken.texts[a:b]))
+            texts = spoken.texts[a:b] if characters <= limits.SESSION_CHARACTERS else ()
+            words = sum(len(text.split(None, most)) for text in texts)
+            yield from spoken.batch.over_limits(
+                at, words=words, segments=b - a, characters=characters
+            )
 
 
 def _digests(spoken: Transcripts, has_choices: bool) -> Iterator[bytes]:

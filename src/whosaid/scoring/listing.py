@@ -44,7 +44,7 @@ class Contents:
     number: int
     files: list[FileSummary]
     weights: list[int]
-    """The work of scoring each part, in characters. Only the reference's are counted."""
+    """The work of scoring each part, in characters."""
     problems: list[Problem]
     regions: dict[str, Regions]
 
@@ -84,7 +84,7 @@ def read(bundle: Bundle) -> Parsed:
             files.append(one.summary)
             parts += [one.parts[id] for id in one.summary.parts]
             problems += one.problems
-    weights = list(map(_weight, parts)) if side.is_reference else []
+    weights = list(map(_weight, parts))
     return Parsed(Contents(side, bundle.number, files, weights, problems, bundle.regions), parts)
 
 

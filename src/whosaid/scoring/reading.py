@@ -9,8 +9,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from whosaid import files, formats
-from whosaid.formats import kaldi, objects, uem
+from whosaid.formats import kaldi, load, objects, uem
 from whosaid.formats.document import Document, UnfinishedError, UnknownFormatError
+from whosaid.model import limits
 from whosaid.model.problems import InputError, Problem, storable
 from whosaid.model.segments import Segments
 from whosaid.model.speech import Regions
@@ -73,6 +74,9 @@ def read(input: Input, *, is_reference: bool) -> Reading:
         with _collector_paused():
             document = _document(input, is_reference)
             segments = formats.read(document, source.format)
+            if len(segments) * load.SESSION.cost > limits.FILE_LOAD:
+                document.load.clear()  # By now little else of the file is needed.
+                document.expect(load.SESSION, len({segment.session for segment in segments}))
     except InputError as error:
         if about_the_folder or (isinstance(error, UnknownFormatError) and not named):
             id = extract(pattern, stem)

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from whosaid import files
-from whosaid.formats import binary, choices, headers, names, repeats, text
+from whosaid.formats import binary, choices, headers, load, names, repeats, text
 from whosaid.formats.document import Document, UnknownFormatError
 from whosaid.formats.rows import Row, plain, read_columns, seconds
 from whosaid.formats.table import (
@@ -128,7 +128,7 @@ def _segments(document: Document, table: Table) -> list[Segment]:
         document.leave_out("a row given again with another code", len(again), "row")
         segments = [segment for at, segment in enumerate(segments) if at not in again]
     if "speaker" in chosen:
-        segments = _with_a_label_a_word(segments)
+        segments = _with_a_label_a_word(document, segments)
     settle_unit(document, segments)
     if document.data and "speaker" not in chosen and "speaker" not in document.columns:
         segments = text.named_in_cells(document, segments)
@@ -137,12 +137,13 @@ def _segments(document: Document, table: Table) -> list[Segment]:
     return repeats.said_once(document, segments)
 
 
-def _with_a_label_a_word(rows: list[Segment]) -> list[Segment]:
+def _with_a_label_a_word(document: Document, rows: list[Segment]) -> list[Segment]:
     """Split rows whose speaker is a list as long as their words, as in "1 1 2 2"."""
     labels = [(row.speaker or "").split() for row in rows[:20]]
     sizes = [len((row.text or "").split()) for row in rows[:20]]
     if list(map(len, labels)) != sizes or all(len(set(one)) == len(one) for one in labels):
         return rows
+    document.expect(load.ROW, sum((row.text or "").count(" ") for row in rows), more=True)
     return [
         replace(row, speaker=label, text=word, is_word=True)
         for row in rows

@@ -8,9 +8,11 @@ from itertools import accumulate, groupby, islice
 from typing import Any, NamedTuple
 
 from whosaid import files
-from whosaid.formats import headers, names
+from whosaid.formats import headers, load, names
+from whosaid.formats.document import Document
 from whosaid.formats.rows import plain
 from whosaid.formats.words import UNSPACED
+from whosaid.model import limits
 
 SAMPLE = 300
 """The number of different cells by which a column is judged."""
@@ -128,6 +130,12 @@ class Table(NamedTuple):
     line_of: Callable[[int], int | None] = lambda _: None
     typed: bool = False
     """Whether people may have filled it in, as they do a spreadsheet."""
+
+
+def expect_table(document: Document, rows: int, columns: int) -> None:
+    if columns > limits.COLUMNS:
+        raise document.error(f"has over {limits.COLUMNS:,} columns, which is the limit")
+    document.expect(load.CELL, max(rows * columns, document.load[load.CELL]))
 
 
 def likeness(pairs: Iterable[tuple[str, str]]) -> float:

@@ -1,11 +1,12 @@
 """CSV and TSV, as programs and spreadsheets save them."""
 
 import csv
-import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, islice, repeat, takewhile
 
-from whosaid.formats import headers
+from whosaid.formats import headers, load
 from whosaid.formats.document import Document
 from whosaid.formats.table import grid
 from whosaid.formats.table.column import Table
@@ -33,26 +34,32 @@ def find_header(document: Document) -> tuple[str | None, str] | None:
 
 
 def read(document: Document, opening: str | None, delimiter: str) -> Table:
-    skipped = next(at for at, line in enumerate(document.lines) if line.startswith(opening or ""))
-    records = list(_records(document, skipped, delimiter))
-    if opening:
-        header = [name.strip() for name in records[0][1]]
-        rows = [(line, row) for line, row in records[1:] if row != records[0][1]]
-        if title := " ".join(document.lines[:skipped]).split():
-            document.leave_out("a title above the header", len(title))
-    else:
-        header, rows = grid.numbers(max(len(row) for _, row in records[:1])), records
+    last_line = document.text.count("\n") + 1
+    document.expect(load.CELL, last_line + document.text.count(delimiter))
+    title = list(takewhile(lambda line: not line.startswith(opening or ""), document.each_line()))
+    records = _records(document, len(title), delimiter)
+    line, first = next(records, (1, []))
+    if words := sum(len(text.split()) for text in title):
+        document.leave_out("a title above the header", words)
+    header = [name.strip() for name in first] if opening else grid.numbers(len(first))
     known = [at for at, name in enumerate(header) if headers.fields([name])]
     needed = max(known, default=len(header) - 1)
-    for line, row in rows:
+
+    def check(line: int, row: list[str]) -> bool:
         # Editors trim the delimiter before an empty last cell, but leave the line's end.
-        short = len(row) < needed + (line == len(document.lines))
-        too_long = len(row) > len(header) and "".join(row[len(header) :]).strip()
+        short = len(row) < needed + (line == last_line)
+        too_long = "".join(row[len(header) :]).strip()
         if too_long or (short and "".join(row).strip() and not grid.is_total(row)):
             cause = f"this row has {len(row)} cells and the header {len(header)}"
             advice = f'; put quotes around text with a "{delimiter}"' if too_long else ""
             raise document.error(cause + advice, line)
-    table = grid.table_of(document, header, rows)
+        return True
+
+    width = len(header)
+    rows = (
+        (one for one in records if one[1] != first) if opening else chain([(line, first)], records)
+    )
+    table = grid.table_of(document, header, (r for r in rows if len(r[1]) == width or check(*r)))
     given = [document.columns.get(field) for field in headers.TIMES]
     times = [c.values for c in table.columns if c.meaning.field in headers.TIMES or c.name in given]
     _plain_numbers(times, delimiter)
@@ -64,28 +71,35 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _records(document: Document, skipped: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    lines = document.lines[skipped:]
-    if delimiter in "\t|" and _is_unquoted(lines, delimiter):
-        yield from enumerate((line.split(delimiter) for line in lines), skipped + 1)
+    lines = partial(_lines_from, document, skipped)
+    if delimiter in "\t|" and '"' in document.text and _is_unquoted(lines, delimiter):
+        yield from enumerate(map(str.split, lines(), repeat(delimiter)), skipped + 1)
         return
-    csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.SESSION_CHARACTERS))
     # A space after a closing quote is harmless, but the strict parser would refuse it.
-    text = re.sub(r'" ++$', '"', "\n".join(lines), flags=re.MULTILINE)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    ended = ((re.sub(r'" ++$', '"', one) if one[-1:] == " " else one) + "\n" for one in lines())
+    reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = skipped + 1
     try:
         for row in reader:
             yield line, row
             line = skipped + reader.line_num + 1
-    except csv.Error:
+    except csv.Error as error:
+        if "field limit" in str(error):
+            cause = f"a cell has over {csv.field_size_limit():,} characters, which is the limit"
+            raise document.error(f"{cause}; is a quote left open?", line) from None
         cause = "a quote that opens a cell does not close it; double any quote inside a cell"
         raise document.error(cause, line) from None
 
 
-def _is_unquoted(lines: list[str], delimiter: str) -> bool:
+def _lines_from(document: Document, skipped: int) -> Iterator[str]:
+    return islice(document.each_line(), skipped, None)
+
+
+def _is_unquoted(lines: Callable[[], Iterator[str]], delimiter: str) -> bool:
     """Whether quotes are just text, as in the TSV that scripts write: a row is then a line."""
-    counts = {line.count(delimiter) for line in lines if line.strip()}
-    cells = (cell for line in lines if '"' in line for cell in line.split(delimiter))
+    counts = {line.count(delimiter) for line in lines() if line.strip()}
+    cells = (cell for line in lines() if '"' in line for cell in line.split(delimiter))
     return len(counts) == 1 and any(
         cell.startswith('"') and not re.fullmatch(r'"(?:[^"]|"")*+" *', cell) for cell in cells
     )
@@ -93,9 +107,11 @@ def _is_unquoted(lines: list[str], delimiter: str) -> bool:
 
 def _plain_numbers(columns: list[list[str]], delimiter: str) -> None:
     """Rewrite times that have decimal commas or grouped thousands, if the file shows which."""
-    values = {cell.strip() for column in columns for cell in column}
-    if not any("," in value or " " in value or not value.isascii() for value in values):
+    if not any(
+        "," in cells or " " in cells or not cells.isascii() for cells in map("".join, columns)
+    ):
         return
+    values = {cell.strip() for column in columns for cell in column}
     commas = {value for value in values if _COMMA_DECIMALS.fullmatch(value)}
     points = {value for value in values if _POINT_DECIMALS.fullmatch(value)}
     if commas <= points and (points - commas or delimiter == ";"):

@@ -2,10 +2,13 @@
 
 import io
 import warnings
+from collections.abc import Iterator
 from datetime import datetime, time, timedelta
+from itertools import islice
 from typing import Any
 
 from whosaid.files import explained
+from whosaid.formats import load
 from whosaid.formats.document import Document
 from whosaid.formats.table import grid
 from whosaid.formats.table.column import Table
@@ -15,13 +18,14 @@ def read(document: Document) -> dict[str, Table]:
     """The sheets that have a header, by name."""
     import openpyxl
 
+    document.expect_xml()
     tables = {}
     with explained(document.name), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # About styles and extensions, which are not read.
         book = openpyxl.load_workbook(io.BytesIO(document.data), read_only=True, data_only=True)
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # Some writers state them wrongly.
-            rows = [list(map(_value, row)) for row in sheet.iter_rows(values_only=True)]
+            rows = list(_rows(document, sheet))
             if table := _table(document, rows):
                 tables[sheet.title] = table
             elif rows:
@@ -29,6 +33,16 @@ def read(document: Document) -> dict[str, Table]:
                     f'the sheet "{sheet.title}", which has no header', len(rows), "row"
                 )
     return tables
+
+
+def _rows(document: Document, sheet: Any) -> Iterator[list[Any]]:
+    """The XML does not show their size: it leaves out empty cells, and stores a text once."""
+    rows = sheet.iter_rows(values_only=True)
+    while some := [list(map(_value, row)) for row in islice(rows, 100)]:
+        document.expect(load.CELL, len(some) + sum(map(len, some)), more=True)
+        texts = (cell for row in some for cell in row if type(cell) is str)
+        document.expect(load.BYTE, sum(map(len, texts)), more=True)
+        yield from some
 
 
 def _table(document: Document, rows: list[list[Any]]) -> Table | None:

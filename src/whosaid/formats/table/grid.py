@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import Any
 
-from whosaid.formats import headers
+from whosaid.formats import headers, load
 from whosaid.formats.document import Document
 from whosaid.formats.rows import plain
-from whosaid.formats.table.column import Column, Table
+from whosaid.formats.table.column import Column, Table, expect_table
 
 TITLE_ROWS = 20
 """The header is among this many rows."""
@@ -55,16 +56,20 @@ def table_of(document: Document, header: list[str], rows: Iterable[tuple[int, li
     fields = [headers.meaning(name).field for name in header]
     kept: list[list[Any]] = []
     lines = []
+    expect_table(document, 0, len(header))
     for line, row in rows:
-        if not "".join(map(str, row)).strip():
+        first = str(row[0]).strip() if row else ""
+        if not first and not "".join(map(str, row)).strip():
             continue
-        if (not kept or is_total(row)) and _is_no_data(row, fields):
+        if (not kept or _TOTAL.fullmatch(first)) and _is_no_data(row, fields):
             document.leave_out("a row of units or totals", 1, "row")
             continue
-        kept.append(row if len(row) == len(header) else [*row, *[""] * len(header)][: len(header)])
+        if len(row) != len(header):
+            document.expect(load.CELL, max(len(header) - len(row), 0), more=True)
+            row = [*row, *[""] * len(header)][: len(header)]
+        kept.append(row)
         lines.append(line)
-    cells = zip(*kept, strict=True) if kept else [()] * len(header)
-    columns = [Column(name, list(values)) for name, values in zip(header, cells, strict=True)]
+    columns = [Column(name, list(map(itemgetter(at), kept))) for at, name in enumerate(header)]
     return Table(columns, lines.__getitem__, typed=True)
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from whosaid.files import explained
-from whosaid.formats import headers
+from whosaid.formats import headers, load
 from whosaid.formats.document import Document
 from whosaid.formats.table import records
-from whosaid.formats.table.column import Column, Table
+from whosaid.formats.table.column import Column, Table, expect_table
 from whosaid.model import limits
 
 ROW_BYTES = 128
@@ -28,6 +28,10 @@ def read(document: Document) -> Table:
             if size > limits.FILE_BYTES:
                 limit = limits.FILE_BYTES >> 20
                 raise document.error(f"is over the limit of {limit} MiB unpacked; split it")
+        document.expect(load.BYTE, len(document.data) + size // 2)
+        metadata = _open(document).metadata
+        expect_table(document, metadata.num_rows, len(names))
+        document.expect(load.ROW, metadata.num_rows)
         table = _open(document).read(names, use_threads=False).flatten()
         columns = [Column(name, table[name].to_pylist()) for name in table.column_names]
     return records.with_lists_unrolled(document, Table(columns))
@@ -63,6 +67,7 @@ def _sizes(document: Document, names: list[str]) -> Iterator[int]:
     chunks = [group.column(index) for group in groups for index in range(group.num_columns)]
     inside = tuple(f"{name}." for name in names)
     chunks = [chunk for chunk in chunks if f"{chunk.path_in_schema}.".startswith(inside)]
+    document.expect(load.CELL, sum(chunk.num_values for chunk in chunks))
     yield ROW_BYTES * sum(group.num_rows for group in groups)
     yield sum(chunk.total_uncompressed_size + 8 * chunk.num_values for chunk in chunks)
     # A text that is stored once may stand in any number of rows.

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
 from typing import Any
 
-from whosaid.formats import headers
+from whosaid.formats import headers, load
 from whosaid.formats.document import Document, UnknownFormatError
 from whosaid.formats.rows import DEVICES, Row, check_rows, plain
-from whosaid.formats.table.column import Column, Table
+from whosaid.formats.table.column import Column, Table, expect_table
 from whosaid.model.problems import some
 
 
@@ -49,6 +49,7 @@ def table_of(document: Document, rows: Sequence[Row]) -> Table:
     line_of = document.line_of_row if rows is document.rows else lambda _: None
     check_rows(document, rows, line_of)
     keys = dict.fromkeys(chain.from_iterable(rows))
+    expect_table(document, len(rows), len(keys))
     columns = [Column(str(key), list(map(dict.get, rows, repeat(key)))) for key in keys]
     return with_lists_unrolled(
         document, Table([*chain.from_iterable(map(_flat, columns))], line_of)
@@ -69,6 +70,7 @@ def with_lists_unrolled(document: Document, table: Table) -> Table:
     if len(lists) < 2:
         return table
     sizes = list(map(len, lists[0].values))
+    document.expect(load.LINE, sum(sizes))
     about = [c for c in table.columns if c.is_unique and not c.is_nested and not c.is_prose]
     named = [c for c in about if c.name in document.columns.values() or plain(c.name) == "id"]
     named += [c for c in about if c.meaning.field == "session" or c.holds_files]
@@ -132,6 +134,7 @@ def _keyed_rows(document: Document, value: Any) -> list[Row]:
     sizes = {len(one) if isinstance(one, list) else 0 for one in cells}
     is_flat = 0 not in sizes and not any(isinstance(one[0], dict | list) for one in cells)
     if is_flat and len(sizes) == 1 and "text" in headers.fields(value):
+        document.expect(load.LINE, len(cells[0]))
         return [dict(zip(value, row, strict=True)) for row in zip(*cells, strict=True)]
     if all(isinstance(v, dict) and "text" in headers.fields(v) for v in value.values()):
         return [{"id": id} | row for id, row in value.items()] if value and is_flat else []

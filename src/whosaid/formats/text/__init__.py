@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from copy import copy
 
-from whosaid.formats import names
+from whosaid.formats import load, names
 from whosaid.formats.document import Document, UnknownFormatError
 from whosaid.formats.metadata import is_heading
 from whosaid.formats.text import extent, layouts, lines, sections
@@ -68,6 +68,8 @@ def named_in_cells(document: Document, rows: list[Segment]) -> list[Segment]:
     """Split a table's cells of `Name: words` into turns. A cell may hold a whole call."""
     if not any(":" in (row.text or "") or "[" in (row.text or "") for row in rows[:3]):
         return rows
+    turns_at_most = sum((row.text or "").count(mark) for row in rows for mark in "\n:[")
+    document.expect(load.TYPED_LINE, max(len(rows), turns_at_most))
     parts = [
         (row, line)
         for row in rows

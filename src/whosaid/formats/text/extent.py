@@ -76,7 +76,11 @@ def speech_without_names(document: Document, lines: Sequence[Line]) -> Sequence[
 
 
 def _is_copy(ours: Sequence[str], theirs: Sequence[str]) -> bool:
-    return Indel.normalized_similarity(" ".join(ours).split(), " ".join(theirs).split()) > 0.8
+    words = [" ".join(texts).split() for texts in (ours, theirs)]
+    # Comparing takes time in the square of the length, so of long texts the same share is taken.
+    share = 1 + max(map(len, words)) // 100_000
+    said, again = (own[: len(own) // share] for own in words)
+    return Indel.normalized_similarity(said, again) > 0.8
 
 
 def _is_setting(line: Line) -> bool:

@@ -75,8 +75,8 @@ def one_turn_a_line(lines: list[Line]) -> list[Line]:
         for line, prefix in zip(lines, leading, strict=True)
     ]
     counts = Counter(match["name"] for matches in inside for match in matches)
-    known = [prefix.name for prefix in leading if prefix]
-    if not known or counts.total() < len(known):
+    known = Counter(prefix.name for prefix in leading if prefix)
+    if not known or counts.total() < known.total():
         return lines
 
     def starts_a_turn(match: re.Match[str]) -> bool:

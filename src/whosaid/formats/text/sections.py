@@ -1,10 +1,12 @@
 """The part of a document that is the transcript, without the summaries and credits around it."""
 
 import re
+from functools import cache
 
-from whosaid.formats import names
-from whosaid.formats.document import Document
+from whosaid.formats import load, names
+from whosaid.formats.document import Document, UnknownFormatError
 from whosaid.formats.metadata import is_boilerplate, is_heading
+from whosaid.model.problems import InputError
 
 _HEADING = re.compile(
     r"(#{1,6}\s++|\*\*|[=-]{2,}+ ?|)\W{0,3}([^\W\d][\w '&-]{0,40}?)(?:\W{0,4}| ?[=-]++)"
@@ -23,6 +25,7 @@ RULE = re.compile(r"[-=*_~\s]++|<!--.*-->")
 
 def spoken_lines(document: Document) -> list[tuple[int, str]]:
     """The lines that may hold speech or a heading within it, with their numbers."""
+    _check_size(document)
     lines = [(number, line.strip()) for number, line in enumerate(document.lines, 1)]
     lines = [(number, line) for number, line in lines if line and not RULE.fullmatch(line)]
     lines = _final(document, lines)
@@ -37,15 +40,17 @@ def spoken_lines(document: Document) -> list[tuple[int, str]]:
         first = first if word[0].isupper() and word[-1] != "." and first < 0.8 * len(lines) else -1
     elif first == len(lines) - 1:
         first = -1
+    last_marked = max((at for at, found in headings.items() if found[1]), default=-1)
+    is_turn = cache(_is_turn)
     kept: list[tuple[int, str]] = []
     reason = "text above the heading of the transcript" if first >= 0 else None
     for at, (number, line) in enumerate(lines):
         heading = headings.get(at)
         if at > first and heading and _NOT_SPOKEN.fullmatch(heading[2]):
             # With no heading after it, a section's end cannot be told from the speech under it.
-            turns = sum(_is_turn(text) for _, text in kept[:200])
+            turns = sum(is_turn(text) for _, text in kept[:200])
             if heading[1]:
-                closed = first >= 0 or any(o > at and headings[o][1] for o in headings)
+                closed = first >= 0 or at < last_marked
             else:  # Bare words are a heading only after a dialogue, in a paragraph of their own.
                 closed = False
                 turns *= line[0].isupper() and line[-1] != "." and number > lines[at - 1][0] + 1
@@ -65,6 +70,16 @@ def spoken_lines(document: Document) -> list[tuple[int, str]]:
             kept.append((number, line))
         reason = None if at == first else reason
     return kept
+
+
+def _check_size(document: Document) -> None:
+    """Any text ends up here, so one that is too large may be a stray file, such as a log."""
+    text = document.text
+    try:
+        document.expect(load.TYPED_CHARACTER, len(text))
+        document.expect(load.TYPED_LINE, max(text.count("\n") // 2, sum(map(text.count, ":["))))
+    except InputError as error:
+        raise UnknownFormatError(error.problem.cause, document.name) from None
 
 
 def _final(document: Document, lines: list[tuple[int, str]]) -> list[tuple[int, str]]:

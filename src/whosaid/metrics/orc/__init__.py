@@ -9,12 +9,13 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 
 from whosaid.metrics import cpwer, tcpwer
 from whosaid.metrics.comparison import Comparison, as_strings
 from whosaid.metrics.metric import Metric, Tally, edit_columns, edit_parts
+from whosaid.metrics.pairing import Align
 from whosaid.metrics.tcpwer import Words
+from whosaid.model import limits
 from whosaid.model.ragged import NOWHERE, Ints, Mask, bounds_of, sizes_of, sums
 from whosaid.model.streams import Streams
 
@@ -53,17 +54,18 @@ def _count(
         partners, labels = np.full(len(moved.streams.speakers), NOWHERE), partners[paired]
         partners[labels] = paired
     targets = _somewhere(partners[moved.streams.speaker], moved.streams, fixed.streams)
-    matches, substitutions = _aligned(moved, fixed, targets, timed, moves_reference)
+    align = None if timed else comparison.once(cpwer.aligner)
+    matches, substitutions = _aligned(moved, fixed, targets, align, moves_reference)
     most = 2 * matches + substitutions
 
     ref_words, hyp_words = (sizes_of(side.streams.session_words) for side in sides)
     may_gain = most < 2 * np.minimum(ref_words, hyp_words)
     searched = may_gain & (sizes_of(fixed.streams.session_streams) > 1)
-    _search(moved, fixed, searched, targets, most, timed)
-    matches, substitutions = _aligned(moved, fixed, targets, timed, moves_reference)
+    if _search(moved, fixed, searched, targets, most, timed):
+        matches, substitutions = _aligned(moved, fixed, targets, align, moves_reference)
     if not timed and (unproved := 2 * matches + substitutions < most).any():
         hinted = _by_time(comparison, unproved, targets, moves_reference)
-        found = _aligned(moved, fixed, hinted, timed, moves_reference)
+        found = _aligned(moved, fixed, hinted, align, moves_reference)
         is_better = 2 * found[0] + found[1] > 2 * matches + substitutions
         matches, substitutions = np.where(is_better, found, (matches, substitutions))
     deletions, insertions = (words - matches - substitutions for words in (ref_words, hyp_words))
@@ -78,10 +80,14 @@ def _count(
 
 def _search(
     moved: _Side, fixed: _Side, sessions: Mask, targets: Ints, most: Ints, timed: bool
-) -> None:
-    """Improve these sessions' `targets`. `most` comes as their savings, and leaves as a bound."""
+) -> bool:
+    """Improve these sessions' `targets`, and say whether any has changed.
+
+    `most` comes as their savings, and leaves as a bound.
+    """
     from whosaid.metrics.orc.solving import solve
 
+    changed = False
     in_streams = fixed.words.take(fixed.streams.stream_order)
     for session in sessions.nonzero()[0]:
         first, stop = moved.streams.session_segments[session : session + 2]
@@ -98,6 +104,8 @@ def _search(
         )
         if better is not None:
             targets[spoken] = voiced[better]
+            changed = True
+    return changed
 
 
 def _by_time(comparison: Comparison, sessions: Mask, targets: Ints, moves_reference: bool) -> Ints:
@@ -108,6 +116,9 @@ def _by_time(comparison: Comparison, sessions: Mask, targets: Ints, moves_refere
     streams = comparison.reference, comparison.hypothesis
     for side in streams:
         sessions = sessions & (sums(np.isnan(side.start + side.end), side.session_segments) == 0)
+    # Aligning a long session once more would take longer than the limits allow.
+    said, written = (sizes_of(side.session_words) for side in streams)
+    sessions &= said * written <= limits.WORD_PAIRS
     if not sessions.any():
         return targets
     sides = [
@@ -117,7 +128,8 @@ def _by_time(comparison: Comparison, sessions: Mask, targets: Ints, moves_refere
         )
     ]
     moved, fixed = sides if moves_reference else sides[::-1]
-    matches, substitutions = _aligned(moved, fixed, targets, True, moves_reference)
+    chosen = np.where(sessions.repeat(sizes_of(moved.streams.session_segments)), targets, NOWHERE)
+    matches, substitutions = _aligned(moved, fixed, chosen, None, moves_reference)
     targets = targets.copy()
     _search(moved, fixed, sessions, targets, 2 * matches + substitutions, True)
     return targets
@@ -146,9 +158,12 @@ def _somewhere(targets: Ints, moved: Streams, fixed: Streams) -> Ints:
 
 
 def _aligned(
-    moved: _Side, fixed: _Side, targets: Ints, timed: bool, moves_reference: bool
+    moved: _Side, fixed: _Side, targets: Ints, align: Align | None, moves_reference: bool
 ) -> tuple[Ints, Ints]:
-    """Each session's matches and substitutions, with each segment in its target stream."""
+    """Each session's matches and substitutions, with each segment in its target stream.
+
+    Without `align`, words are aligned by their times.
+    """
     streams = len(fixed.streams.speakers)
     of_words = targets.repeat(moved.streams.size)
     order = of_words.argsort(kind="stable")[np.count_nonzero(of_words == NOWHERE) :]
@@ -157,15 +172,17 @@ def _aligned(
     (ref_bounds, said), (hyp_bounds, written) = (
         (ours, theirs) if moves_reference else (theirs, ours)
     )
-    if timed:
-        from whosaid.metrics.timed_distance import savings
+    sessions = fixed.streams.session_streams
+    if align is None:
+        from whosaid.metrics.timed_distance import check_work, savings
 
+        sides = (ref_bounds, *said), (hyp_bounds, *written)
+        check_work(*sides, ref_bounds[sessions], hyp_bounds[sessions])
         diagonal = np.arange(streams + 1), np.arange(streams)
-        saved, matches = savings((ref_bounds, *said), (hyp_bounds, *written), *diagonal)
+        saved, matches = savings(*sides, *diagonal)
         substitutions = saved - 2 * matches
     else:
         texts = as_strings(said.ids, ref_bounds), as_strings(written.ids, hyp_bounds)
-        substitutions, deletions, _ = cpwer.split(list(map(Levenshtein.editops, *texts)))
+        substitutions, deletions, _ = cpwer.split(list(map(align, *texts)))
         matches = sizes_of(ref_bounds) - substitutions - deletions
-    sessions = fixed.streams.session_streams
     return sums(matches, sessions), sums(substitutions, sessions)
