@@ -15,7 +15,7 @@ class Item(NamedTuple):
 BYTE = Item("bytes", 2)
 """Once as it was read, and once in the strings that are made of it."""
 CHARACTER_BYTE = Item("bytes of decoded text", 1)
-SESSION = Item("sessions", 1_500)
+SESSION = Item("sessions", 2_100)
 
 LINE = Item("lines", 400)
 """With the segment that it may become."""
