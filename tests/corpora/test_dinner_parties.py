@@ -129,3 +129,17 @@ def test_one_corpus_is_not_taken_for_the_other(cli, chime6, dipco, tmp_path):
     assert "not CHiME-6's" in cli("prepare", "chime6", dipco, tmp_path / "out").err
     assert "is also at" in cli("prepare", "chime6", tmp_path, tmp_path / "out").err
     assert not (tmp_path / "out").exists()
+
+
+def test_dipcos_job_groups_the_sessions_of_the_same_people(cli, dipco, tmp_path):
+    from whosaid.scoring.plan import extract
+
+    cli("prepare", "dipco", dipco, tmp_path)
+    corpora, groups = tomllib.loads((tmp_path / "job.toml").read_text())["corpora"], {}
+    for split, sessions in DIPCO.items():
+        for id in sessions:
+            groups.setdefault(extract(corpora[f"dipco-{split}"]["group_pattern"], id), []).append(
+                id
+            )
+    assert sorted(ids for ids in groups.values() if ids[1:]) == [["S06", "S07"], ["S09", "S10"]]
+    assert "DipCo.tgz" in cli("prepare", "dipco", tmp_path / "none", tmp_path).err

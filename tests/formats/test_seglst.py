@@ -60,7 +60,7 @@ def test_times_that_look_like_milliseconds_give_a_warning():
     [
         ({"end_time": float("nan")}, "the time nan is not a finite"),
         ({"end_time": 1e30}, "the time 1e\\+30 is not a finite number under"),
-        ({"start_time": "private words"}, "the start time is not a number$"),
+        ({"start_time": "private words"}, "the start time is not a number; or set columns to"),
         ({"start_time": "1,250"}, "the start time .* may mark decimals or thousands"),
         ({"session_id": None}, "this row has no session id"),
         ({"words": {"a": 1}}, "the text is not a string"),

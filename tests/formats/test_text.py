@@ -94,7 +94,7 @@ def test_a_name_typed_in_two_cases_is_one_speaker():
 def test_what_was_left_out_or_is_doubtful_gives_a_warning():
     assert read("A title\nAna: hi\nBo: yes\n")[1] == ["title_skipped"]
     assert read("Ana: hi\nall\n" * 3 + "Paris: a fine city\n")[1] == ["doubtful_speaker"]
-    assert read("Ana: hi\nall\nMale voice: yes\n")[1] == ["doubtful_speaker"]
+    assert read("Ana: hi\nall\nFun fact: yes\n")[1] == ["doubtful_speaker"]
 
 
 def test_a_timed_line_above_the_first_name_is_speech_and_no_title():

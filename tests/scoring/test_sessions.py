@@ -216,7 +216,7 @@ def test_text_that_is_not_english_gets_a_warning_that_names_basic():
 
 def test_sessions_past_the_limits_are_refused():
     long = {"1": "a " * (limits.SESSION_WORDS + 1)}
-    assert "1,000,000 words" in error(evaluate({"A": "a"}, long))["cause"]
+    assert "500,000 words" in error(evaluate({"A": "a"}, long))["cause"]
     crowd = {str(number): "a" for number in range(limits.REFERENCE_SPEAKERS + 1)}
     for score in (evaluate, whosaid.cpwer):
         with pytest.raises(whosaid.WhosaidError, match="1,000 speakers"):

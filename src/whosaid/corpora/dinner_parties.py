@@ -32,6 +32,7 @@ def find_sessions(splits: Mapping[str, Sequence[str]], folder: Path) -> dict[str
 
 def open_transcription(path: Path) -> Document:
     document = Document(str(path), read_bytes(str(path)))
+    document.takes_options = False
     if not document.rows:
         raise document.error("is not a JSON list of utterances")
     return document

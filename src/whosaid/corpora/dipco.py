@@ -10,6 +10,10 @@ from whosaid.corpora.recipe import PreparedSession, Recipe
 
 MANIFEST = "dipco-mdm_supervisions_{split}.jsonl.gz"
 
+GROUP_PATTERN = r"^(S0(?=[67])|S(?=09|10)|S\d\d)"
+"""The same four people are in S06 and S07, and four others in S09 and S10. A group is named by a
+part of its sessions' ids, which for these two is S0 and S."""
+
 CHANNELS = 35
 """Five arrays of seven microphones."""
 
@@ -24,14 +28,18 @@ def read(session: str, path: Path) -> PreparedSession:
 
 
 def job(split: str) -> str:
-    return f'[corpora.dipco-{split}]\nreference = "{MANIFEST}"\n'.format(split=split)
+    return (
+        f'[corpora.dipco-{split}]\nreference = "{MANIFEST.format(split=split)}"\n'
+        "# The same people are in S06 and S07 (the group S0), and in S09 and S10 (the group S).\n"
+        f"group_pattern = '{GROUP_PATTERN}'\n"
+    )
 
 
 RECIPE = Recipe(
     name="dipco",
     title="DiPCo",
     splits=DATASET_PARTS,
-    archive="DiPCo.tgz",
+    archive="DipCo.tgz",
     url=None,
     find=partial(dinner_parties.find_sessions, DATASET_PARTS),
     read=read,

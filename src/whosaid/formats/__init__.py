@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 from types import ModuleType
 
-from whosaid.formats import seglst, serialized
+from whosaid.formats import chats, seglst, serialized
 from whosaid.formats.document import Document, UnfinishedError, UnknownFormatError
 from whosaid.formats.times import check_times
 from whosaid.model.problems import UsageError, some, unknown
@@ -105,6 +105,8 @@ def _finished(document: Document, segments: list[Segment]) -> list[Segment]:
     """Apply the rules that hold in every format."""
     check_times(document, segments)
     speakers = {segment.speaker for segment in segments}
+    if document.format in ("table", "text"):
+        segments = chats.spoken(document, segments, speakers)
     for nobody in filter(_NOBODY.fullmatch, filter(None, speakers)):
         for segment in segments:
             segment.speaker = None if segment.speaker == nobody else segment.speaker

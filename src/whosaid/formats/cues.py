@@ -3,13 +3,15 @@
 import html
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from whosaid.formats import load, names, repeats
 from whosaid.formats.cue_repeats import Cue, plain_text, shown_once
 from whosaid.formats.document import Document
 from whosaid.formats.rows import label, seconds
 from whosaid.formats.text.layouts import captions_with_colons
+from whosaid.formats.text.sections import is_appendix
+from whosaid.formats.text.trailing import names_first
 from whosaid.model.segments import Segment
 
 # Between the times stands an arrow, or in YouTube's SBV a comma.
@@ -49,6 +51,7 @@ def _cues(document: Document) -> Iterator[Cue]:
         if _BROKEN_TIMING.match(line) and not TIMING.match(line):
             raise document.error("a cue's times must be `start --> end`", number)
     numbered = bool(timings) and timings[0] > 0 and lines[timings[0] - 1].isdigit()
+    del lines[_end_of_cues(document, lines, timings) :]
     for index, following in pairwise([*timings, len(lines)]):
         body = lines[index + 1 : following]
         if following < len(lines) and body:
@@ -64,6 +67,28 @@ def _cues(document: Document) -> Iterator[Cue]:
         after = TIMING.sub("", lines[index], count=1).strip()
         name = [f"{after}:"] if after and ":" not in after and names.could_speak(after) else []
         yield Cue(index + 1, start, end, name + _payload(body))
+
+
+def _end_of_cues(document: Document, lines: list[str], timings: list[int]) -> int:
+    """Where the last cue ends: a table, a summary or a footer may follow it, under a blank line."""
+    body = range(timings[-1] + 1 if timings else len(lines), len(lines))
+    paragraphs = [at for at in body[1:] if lines[at] and not lines[at - 1]]
+    paragraphs = paragraphs if paragraphs and lines[body[0]] else paragraphs[1:]
+    for at in paragraphs[:20]:
+        if _NOT_CUE.match(lines[at]):
+            continue
+        if is_appendix(list(takewhile(bool, lines[at : at + 5]))):
+            document.leave_out("a footer", sum(len(line.split()) for line in lines[at:]))
+            cause = "what follows the last cue was taken for a footer and left out"
+            document.warn("footer_skipped", cause, at + 1)
+            return at
+    # Speech runs on past a blank line now and then, but not for longer than any cue lasts.
+    rest = _payload(["-->", "", *lines[paragraphs[0] :]])[1:] if paragraphs else []
+    longest = max((b - a for a, b in pairwise(timings)), default=len(lines))
+    if len(rest) > max(longest, 3):
+        cause = "has text after its last cue, which may be speech or notes; delete it or time it"
+        raise document.error(cause, paragraphs[0] + 1)
+    return len(lines)
 
 
 def _payload(body: list[str]) -> list[str]:
@@ -90,6 +115,9 @@ def _prefixed(document: Document, cues: list[Cue]) -> list[Segment]:
     texts = [[plain_text(line) for line in cue.lines] or [""] for cue in cues]
     firsts = captions_with_colons([lines[0] for lines in texts])
     found = names.prefixes(document, firsts, [cue.line for cue in cues])
+    if not any(found) and (moved := names_first(list(map(" ".join, texts)))):
+        texts, found = [[text] for text in moved], list(map(names.candidate, moved))
+        found = [prefix if prefix and prefix.marked else None for prefix in found]
     if not any(found):  # Teams' documents and Meet's captions give the name a line of its own.
         above = [re.sub(r"^\((.*)\)$", r"\1", lines[0]) if lines[1:] else "" for lines in texts]
         if 10 * above.count("") < len(above) and _are_names(above, texts):

@@ -46,6 +46,8 @@ class Document:
         self.data = data
         self.is_reference = False
         self.is_format_given = False
+        self.takes_options = True
+        """Whether the user can set `columns` for it."""
         self.columns: dict[str, str] = {}
         """The user's choice of a table's column for each field."""
         self.separator: str | None = None
@@ -233,6 +235,13 @@ class Document:
     def option(self) -> str:
         """The name under which the user gives `columns` for this side."""
         return "reference_columns" if self.is_reference else "columns"
+
+    @property
+    def time_advice(self) -> str:
+        """The end of a message on a bad time. Times order the segments, so none is just dropped."""
+        if not self.takes_options or self.format not in ("table", "seglst", "lhotse"):
+            return ""
+        return f'; or set {self.option} to "start=,end=,duration=" to do without times'
 
     def _unwrapped(self, envelopes: tuple[str, ...]) -> tuple[Any, str]:
         value, path = self.json, ""

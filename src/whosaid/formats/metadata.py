@@ -32,6 +32,24 @@ _ROLES = {"model", "provider", "system", "author", "owner"}
 """These speak in some dialogues, and have a single word as their value in settings."""
 
 
+_GROUPS, _MACHINES = {"participants", "attendees", "speakers"}, {"audio", "recording", "device"}
+"""These head a field, and are also how typists name a group or a machine that speaks."""
+_TALK = re.compile(
+    r"[?!]\W*+$|\b(?:i|me|my|we|our|you|your|let's|please|thanks?|yes|yeah|okay|ok|sure|hello|hi"
+    r"|(?:good)?bye|good (?:morning|afternoon|evening)|mm-hmm|uh-huh)\b(?![-/])",
+    re.IGNORECASE,
+)
+
+
+def sounds_spoken(text: str) -> bool:
+    """Whether a text asks, answers or addresses someone, as titles and fields do not.
+
+    >>> sounds_spoken("thank you"), sounds_spoken("Weekly call")
+    (True, False)
+    """
+    return _TALK.search(text[:500]) is not None
+
+
 def is_the_end(line: str) -> bool:
     return bool(_BOILERPLATE.fullmatch(line)) and "end" in line.lower()
 
@@ -53,4 +71,18 @@ def is_heading(name: str, value: str) -> bool:
     last = words[-1].lower() if words else ""
     if _NO_SPEECH.fullmatch(value[:200]):
         return True
+    if not words[1:] and (
+        (last in _GROUPS and _is_sentence(value)) or (last in _MACHINES and sounds_spoken(value))
+    ):
+        return False
     return last in _HEADINGS or (last in _ROLES and bool(re.fullmatch(r"\S*\w", value)))
+
+
+def _is_sentence(value: str) -> bool:
+    """Unlike a list of people, such as "Ana, Bo and me"."""
+    if value.endswith(("?", "!")):
+        return True
+    first = value.replace(",", " ").partition(" ")[0]
+    if re.search(r",| and | & ", value):
+        return sounds_spoken(first) and first.lower() not in ("me", "i", "you")
+    return sounds_spoken(value) or (value.endswith(".") and not re.search(r"[\d(]| [A-Z]", value))

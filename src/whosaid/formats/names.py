@@ -29,6 +29,10 @@ _PREFIX = re.compile(
 )
 TAG = re.compile(r"[\[(<]((?i:speaker|spk)(?:[ _]|: ?)?[\w?]{1,12}|S\d\d?)[\])>](?!:)")
 _ASIDE = re.compile(r"\s?[(\[]([^()\[\]\d]*+)[)\]]")
+_PERSON = re.compile(
+    r"speaker|\b(?:voice|caller|man|woman|male|female|child|person|participant|member|student|guest"
+    r"|host|agent|customer|manager|doctor|nurse|patient|operator|interviewer|interviewee)s?$"
+)
 _PARTICLES = {"al", "bin", "da", "de", "del", "der", "di", "du", "la", "le", "of", "van", "von"}
 _CLAUSE_WORDS = {
     *("i", "it", "is", "was", "were", "said", "says", "asked", "this", "that", "like"),
@@ -174,7 +178,7 @@ def _speakers(counts: Counter[str], dense: bool, first: Prefix | None) -> set[st
         name
         for name, count in counts.items()
         if (is_name(name) and (not opens_speech(name) or ((dense or name.isupper()) and count > 1)))
-        or (_could_be_name(name) and (count > 1 or name[-1].isdigit() or "speaker" in name))
+        or (_could_be_name(name) and (count > 1 or name[-1].isdigit() or _PERSON.search(name)))
     }
     # Other labels ("doctor", "the caller") count where nearly every line has one, or the first.
     opening = first.name if first and first.name not in names else ""

@@ -142,7 +142,6 @@ def read_columns(
     document: Document,
     columns: dict[str, list[Any]],
     line_of: Callable[[int], int | None],
-    time_advice: str = "",
 ) -> list[Segment]:
     """Segments from the values of each field. A column at a time keeps the loops in C."""
     count = max(map(len, columns.values()), default=0)
@@ -162,7 +161,7 @@ def read_columns(
                 values[index] = convert(value)
             except ValueError as error:
                 line = line_of(index)
-                advice = time_advice if convert is seconds else ""
+                advice = document.time_advice if convert is seconds else ""
                 row = "" if line else f" in row {index + 1}"
                 raise document.error(f"the {what}{row} {error}{advice}", line) from None
         return values

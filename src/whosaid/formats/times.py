@@ -26,7 +26,7 @@ def check_times(document: Document, segments: Sequence[Segment]) -> None:
                 line = _line(document, segments, index)
                 place = "" if line else f" in segment {index + 1}"
                 cause = f"the time {time}{place} is not a finite number under {limit:.0e} s"
-                raise document.error(cause, line)
+                raise document.error(cause + document.time_advice, line)
         if start is not None and end is not None and end < start:
             segment.start, segment.end = end, start
             swapped.append(index)

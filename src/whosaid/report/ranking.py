@@ -288,7 +288,9 @@ def _means(results: Results) -> Iterator[Table]:
         ]
         title = mean_title(means[0].corpora, means[0].partial, means[0].differing)
         corpora = dict.fromkeys(name for mean in results.means for name in mean.corpora)
-        others = [name for name in corpora if name not in means[0].corpora]
+        others = [name for name in corpora if name not in means[0].corpora + means[0].repeats]
         notes = [f"left out, as ranked by another metric: {', '.join(others)}"] if others else []
+        if means[0].repeats:
+            notes.append(f"left out, as the same recordings again: {', '.join(means[0].repeats)}")
         notes += unproved_notes([mean.system for mean in means if not mean.proved])
         yield Table(title, ["#", "system", METRICS[metric].title], lines, notes, 2)

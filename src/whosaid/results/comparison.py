@@ -152,6 +152,7 @@ def _overall(
             for name, sample in field.samples.items()
         ]
         found = means(rows, protocol)
+        own = [field for field in own if found and field.corpus not in found[0].repeats]
         if len(own) < 2:
             continue
         lacking = [mean.system for mean in found if mean.rate is None]

@@ -84,6 +84,8 @@ class Mean(NamedTuple):
     """The settings that can change this metric and are not the same for all the corpora."""
     proved: bool = True
     """False if a search ended without a proof, so that the exact mean may be lower."""
+    repeats: tuple[str, ...] = ()
+    """The corpora that are left out because one of `corpora` has the same recordings."""
 
 
 def means(corpora: Iterable[Row], protocol: str | None = None) -> list[Mean]:
@@ -94,11 +96,13 @@ def means(corpora: Iterable[Row], protocol: str | None = None) -> list[Mean]:
     rows = list(corpora)
     found = []
     for metric in dict.fromkeys(row["headline"] for row in rows if row.get("headline")):
-        names = tuple(dict.fromkeys(r["corpus"] for r in rows if r.get("headline") == metric))
+        ranked = [row for row in rows if row.get("headline") == metric]
+        repeats = _repeats(ranked)
+        ranked = [row for row in ranked if row["corpus"] not in repeats]
+        names = tuple(dict.fromkeys(row["corpus"] for row in ranked))
         # A corpus on which every system failed still belongs in the mean, and so voids it.
         scored = {row["corpus"] for row in rows if row.get("headline")}
         names += tuple(dict.fromkeys(r["corpus"] for r in rows if r["corpus"] not in scored))
-        ranked = [row for row in rows if row.get("headline") == metric]
         partial = any(_is_partial(names, row.get("protocol") or protocol) for row in ranked)
         unlike = tuple(differing((row.get("signature", "") for row in ranked), metric))
         for system in dict.fromkeys(row["system"] for row in rows if row["corpus"] in names):
@@ -107,8 +111,25 @@ def means(corpora: Iterable[Row], protocol: str | None = None) -> list[Mean]:
             rates = [rate for rate in figures if rate is not None]
             rate = math.fsum(rates) / len(names) if len(rates) == len(names) else None
             proved = not any(metric in unproved(row) for row in own)
-            found.append(Mean(system, metric, rate, names, partial, unlike, proved))
+            found.append(Mean(system, metric, rate, names, partial, unlike, proved, repeats))
     return sorted(found, key=lambda mean: (mean.metric, mean.rate is None, mean.rate))
+
+
+def _repeats(rows: Sequence[Row]) -> tuple[str, ...]:
+    """The corpora on which a system's hypothesis is the very one that it has on another.
+
+    They are the same recordings under another reference, and the first by name stands for them.
+    Ids alone would not show that, since unrelated corpora share them.
+    """
+    first: dict[object, str] = {}
+    repeats = {}
+    for row in sorted(rows, key=lambda row: row["corpus"]):
+        # Silence and missing sessions are alike in any corpus.
+        if row.get("hypothesis_digest") and (row.get("hyp_words") or row.get("hyp_speakers")):
+            hypothesis = row["system"], row["hypothesis_digest"]
+            if first.setdefault(hypothesis, row["corpus"]) != row["corpus"]:
+                repeats[row["corpus"]] = None
+    return tuple(repeats)
 
 
 def _is_partial(names: Sequence[str], protocol: str | None) -> bool:

@@ -129,7 +129,7 @@ def _touching(segments: Sequence[Segment], regions: Regions, file: str | None) -
 def _too_long(spoken: Transcripts) -> Iterator[Remark]:
     """Refuse a session of too many words now, before the costly stages."""
     most = limits.SESSION_WORDS
-    if len(spoken.texts) + sum(map(len, spoken.texts)) > most:
+    if len(spoken.texts) > limits.SESSION_SEGMENTS or sum(map(len, spoken.texts)) > most:
         for at, (a, b) in enumerate(spans_of(spoken.bounds)):
             characters = sum(map(len, spoken.texts[a:b]))
             texts = spoken.texts[a:b] if characters <= limits.SESSION_CHARACTERS else ()

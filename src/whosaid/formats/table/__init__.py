@@ -117,8 +117,7 @@ def _segments(document: Document, table: Table) -> list[Segment]:
             values[field] = list(map(_from_milliseconds, values[field]))
     if "duration" in values and "start" not in values and document.ids_are_paths:
         values["start"] = [0.0] * len(values["duration"])  # As in NeMo's manifests.
-    advice = f'; or set {document.option} to "start=,end=,duration=" to do without times'
-    segments = read_columns(document, values, table.line_of, time_advice=advice)
+    segments = read_columns(document, values, table.line_of)
     is_word = "text" in chosen and chosen["text"].meaning[:2] == ("text", 3)
     for index, segment in enumerate(segments):
         segment.is_word = is_word

@@ -7,7 +7,7 @@ from rapidfuzz.distance import Indel
 
 from whosaid.formats import names
 from whosaid.formats.document import Document
-from whosaid.formats.metadata import is_heading, is_the_end
+from whosaid.formats.metadata import is_heading, is_the_end, sounds_spoken
 from whosaid.formats.names import Prefix
 from whosaid.formats.text.lines import Line
 from whosaid.formats.text.sections import RULE
@@ -36,10 +36,9 @@ def dialogue(document: Document, lines: Sequence[Line]) -> Labelled:
     last = _last_line(document, labelled, counts, first)
     title, footer = _words(labelled[:first]), _words(labelled[last + 1 :])
     spoken = [prefix.rest if prefix else line.text for line, prefix in labelled]
-    if title > max(LONG_TITLE, _words(labelled) / 4) and not _is_copy(
-        spoken[:first], spoken[first:]
-    ):
-        if sum(count > 1 for count in counts.values()) < 2:
+    is_long = title > max(LONG_TITLE, _words(labelled) / 4)
+    if (is_long or _talks(labelled, first)) and not _is_copy(spoken[:first], spoken[first:]):
+        if is_long and sum(count > 1 for count in counts.values()) < 2:
             return []
         cause = (
             f"has {title:,} words above its first speaker, which may be speech or notes; name "
@@ -73,6 +72,15 @@ def speech_without_names(document: Document, lines: Sequence[Line]) -> Sequence[
         cause = "lines around the speech were taken for a title or a copy, and left out"
         document.warn("title_skipped", cause, lines[0].number)
     return lines[first:last]
+
+
+def _talks(labelled: Labelled, first: int) -> bool:
+    """Whether all that stands above the first turn runs into it, and sounds like a turn itself."""
+    above = [line for line, prefix in labelled[:first] if not prefix]
+    text = " ".join(line.text for line in above)
+    runs_in = len(above) == first > 0 and labelled[first][0].number - above[0].number == first
+    is_titled = text.istitle() or "transcri" in text.lower()
+    return runs_in and sounds_spoken(text) and not is_titled
 
 
 def _is_copy(ours: Sequence[str], theirs: Sequence[str]) -> bool:

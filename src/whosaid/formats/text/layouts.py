@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from whosaid.formats import names
 from whosaid.formats.text.lines import CLOCK, TO, Line, time_of
+from whosaid.formats.text.trailing import names_first
 
 Labels = dict[int, re.Match[str]]
 """The names that start lines, by the lines' positions."""
@@ -45,7 +46,10 @@ def with_colons(lines: list[Line]) -> list[Line]:
         *(_unmarked(lines, layout) for layout in (_BEFORE_A_STOP, _FIRST_WORD)),
         key=len,
     )
-    return _rewritten(lines, best) if len(best) > with_colon else lines
+    if len(best) > with_colon:
+        return _rewritten(lines, best)
+    moved = None if with_colon > 1 else names_first([line.text for line in lines])
+    return [a._replace(text=b) for a, b in zip(lines, moved, strict=True)] if moved else lines
 
 
 def captions_with_colons(texts: Sequence[str]) -> list[str]:

@@ -1,11 +1,13 @@
 """The part of a document that is the transcript, without the summaries and credits around it."""
 
 import re
+from collections.abc import Collection, Sequence
 from functools import cache
+from itertools import islice, takewhile
 
 from whosaid.formats import load, names
 from whosaid.formats.document import Document, UnknownFormatError
-from whosaid.formats.metadata import is_boilerplate, is_heading
+from whosaid.formats.metadata import is_boilerplate, is_heading, sounds_spoken
 from whosaid.model.problems import InputError
 
 _HEADING = re.compile(
@@ -20,6 +22,7 @@ _NOT_SPOKEN = re.compile(
     re.IGNORECASE,
 )
 _RESULT = re.compile(r"[\[(]?(?:(partial|interim)|final)(?:[\])]:?|:)\s++", re.IGNORECASE)
+_COLUMNS = re.compile(r"\||\S\t|\S {2,}+[\d(]|^[^,;]*+(?:[,;]\S[^,;]*+){2}|[,;]\d++$|\d ?%\)?$")
 RULE = re.compile(r"[-=*_~\s]++|<!--.*-->")
 
 
@@ -41,6 +44,7 @@ def spoken_lines(document: Document) -> list[tuple[int, str]]:
     elif first == len(lines) - 1:
         first = -1
     last_marked = max((at for at, found in headings.items() if found[1]), default=-1)
+    first_at = {lines[at][1]: at for at in reversed(range(len(lines)))}
     is_turn = cache(_is_turn)
     kept: list[tuple[int, str]] = []
     reason = "text above the heading of the transcript" if first >= 0 else None
@@ -54,6 +58,14 @@ def spoken_lines(document: Document) -> list[tuple[int, str]]:
             else:  # Bare words are a heading only after a dialogue, in a paragraph of their own.
                 closed = False
                 turns *= line[0].isupper() and line[-1] != "." and number > lines[at - 1][0] + 1
+            under = takewhile(lambda other: other not in headings, range(at + 1, len(lines)))
+            section = [lines[other][1] for other in islice(under, 50)]
+            if (closed or turns > 1) and _is_chapter(
+                section, {t for t in section if first_at[t] < at}
+            ):
+                document.leave_out("headings", len(line.lstrip("#").split()))
+                reason = None
+                continue
             if closed or turns > 1:
                 reason = "a section of notes, such as a summary"
                 document.warn("notes_skipped", "this section was taken for notes", number)
@@ -70,6 +82,33 @@ def spoken_lines(document: Document) -> list[tuple[int, str]]:
             kept.append((number, line))
         reason = None if at == first else reason
     return kept
+
+
+def is_appendix(paragraph: Sequence[str]) -> bool:
+    """Whether lines are a table, or open as a section of notes or a footer does.
+
+    >>> is_appendix(["| Ana | 3 |"]), is_appendix(["Summary", "It left."]), is_appendix(["it left"])
+    (True, True, False)
+    """
+    first = paragraph[0]
+    heading, field = _HEADING.fullmatch(first), names.candidate(first)
+    return bool(
+        (heading and (heading[1] or (first[0].isupper() and _NOT_SPOKEN.fullmatch(heading[2]))))
+        or (field and is_heading(field.name, field.rest))
+        or RULE.fullmatch(first)
+        or is_boilerplate(first)
+        or 2 * sum(bool(_COLUMNS.search(line[:200])) for line in paragraph) > len(paragraph)
+    )
+
+
+def _is_chapter(section: Sequence[str], before: Collection[str]) -> bool:
+    """Whether the lines under a heading such as "Next steps" go on with the dialogue.
+
+    Notes name the speakers too, but they do not talk to each other, or they quote what was said.
+    """
+    turns = [p for line in section if line not in before and (p := names.candidate(line))]
+    spoken = sum(sounds_spoken(turn.rest) for turn in turns)
+    return 2 * len(turns) > len(section) and 2 * spoken >= len(turns) > 1
 
 
 def _check_size(document: Document) -> None:
