@@ -30,6 +30,10 @@ SPEAKER_PAIRS = 2_000_000
 WORD_PAIRS = 10**10
 """Those that a session compares one at a time: words that overlap in time, or alternatives."""
 
+TERMS = 100_000
+TERM_CHARACTERS = 200
+"""A list of terms, and one of them. A longer one is a transcript, which must not be stored."""
+
 SECONDS = 1e10
 """The size of a time. Epoch seconds fit."""
 

@@ -35,10 +35,9 @@ def find_header(document: Document) -> tuple[str | None, str] | None:
 
 def read(document: Document, opening: str | None, delimiter: str) -> Table:
     last_line = document.text.count("\n") + 1
-    document.expect(load.CELL, last_line + document.text.count(delimiter))
     title = list(takewhile(lambda line: not line.startswith(opening or ""), document.each_line()))
-    records = _records(document, len(title), delimiter)
-    line, first = next(records, (1, []))
+    found = records(document, len(title), delimiter)
+    line, first = next(found, (1, []))
     if words := sum(len(text.split()) for text in title):
         document.leave_out("a title above the header", words)
     header = [name.strip() for name in first] if opening else grid.numbers(len(first))
@@ -56,9 +55,7 @@ def read(document: Document, opening: str | None, delimiter: str) -> Table:
         return True
 
     width = len(header)
-    rows = (
-        (one for one in records if one[1] != first) if opening else chain([(line, first)], records)
-    )
+    rows = (one for one in found if one[1] != first) if opening else chain([(line, first)], found)
     table = grid.table_of(document, header, (r for r in rows if len(r[1]) == width or check(*r)))
     given = [document.columns.get(field) for field in headers.TIMES]
     times = [c.values for c in table.columns if c.meaning.field in headers.TIMES or c.name in given]
@@ -70,7 +67,9 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
 
 
-def _records(document: Document, skipped: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def records(document: Document, skipped: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows after the first `skipped` lines, each with the number of its line."""
+    document.expect(load.CELL, document.text.count("\n") + document.text.count(delimiter))
     lines = partial(_lines_from, document, skipped)
     if delimiter in "\t|" and '"' in document.text and _is_unquoted(lines, delimiter):
         yield from enumerate(map(str.split, lines(), repeat(delimiter)), skipped + 1)
