@@ -101,6 +101,8 @@ FILES = {
     "turns.txt": repeated("", "Ana: hi\n\nBo: yes\n\n"),
     "one-line.txt": repeated("Ana: ", "a "),
     "run-together.txt": repeated("", "Ana: a Bo: b "),
+    "long-lines.stm": repeated("", f"r# 1 A 0 1 {'a ' * 2000}\n"),
+    "one-string.json": repeated('{"A": "', "abcdefgh", '"}'),
     "one-word.ctm": repeated("", "r@ 1 # 1 hi\n"),
     "one-word.stm": repeated("", "r@ 1 A # # hi\n"),
     "sentences.stm": repeated("r 1 A 0 1 \U0001f600\n", f"r@ 1 A # # {SAID}\n"),
@@ -136,10 +138,10 @@ FILES = {
 def largest(name, scale):
     """The file that just fits. What it costs grows in a straight line with its units."""
     costs, sizes = [], []
-    for n in (2**14, 2**15):
+    for n in (2**12, 2**13):
         document = formats.Document(name, FILES[name](n))
-        for item, mark in load.JSON_MARKS if ".json" in name else ():
-            document.expect(item, document.data.count(mark.encode()))  # Skipped for small files.
+        for item, count in load.of_json(document.data) if ".json" in name else ():
+            document.expect(item, count)  # Reading skips this for a small file.
         with suppress(InputError):
             formats.read(document)
         costs.append(document.cost)
@@ -148,7 +150,7 @@ def largest(name, scale):
         (limit - both[0]) / (both[1] - both[0])
         for limit, both in ((limits.FILE_LOAD, costs), (limits.FILE_BYTES, sizes))
     )
-    return FILES[name](int(2**14 * room * 0.97 * scale))
+    return FILES[name](int(2**12 * room * 0.97 * scale))
 
 
 def session(scale, speakers=4, labels=4, words=1.0, turn=12, related=True, at_once=False, kind=""):

@@ -33,6 +33,7 @@ SPARSE = [{"speaker": "A", "text": "hi", f"note{n % 900}": 1} for n in range(200
         ("a.json", lambda: "[" + "[]," * N + "[]]", "JSON lists"),
         ("a.json", lambda: '{"A": [' + "1," * N + "1]}", "JSON values"),
         ("a.json", lambda: '{"A": [' + '"a",' * 30_000 + '"a"]}', "lines"),
+        ("a.json", lambda: json.dumps({"A": "a " * 1_500_000}), "words in single texts"),
         ("a.json", lambda: json.dumps(SPARSE), "cells"),
         ("a.csv", lambda: "speaker,text\n" + ("A,hi" + "," * 200 + "\n") * 1000, "cells"),
         ("a.csv", lambda: "speaker,text" + ",x" * 500 + "\nA,hi" * 1000 + "\n", "cells"),

@@ -103,9 +103,8 @@ class Document:
 
     def expect_json(self, content: bytes | str) -> None:
         if len(content) * load.OBJECT.cost > limits.FILE_LOAD // 2:  # Else it fits, whatever it is.
-            for item, mark in load.JSON_MARKS:
-                found: Any = mark if isinstance(content, str) else mark.encode()
-                self.expect(item, content.count(found))
+            for item, count in load.of_json(content):
+                self.expect(item, count)
 
     def expect_xml(self) -> None:
         size, elements = binary.xml_sizes(self.data, self.name)

@@ -4,7 +4,8 @@ A file's size says little of that: an empty line or a `{}` takes fifty times its
 the memory that the thing takes or, if it is slow to read, 30 bytes for each microsecond.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 
 class Item(NamedTuple):
@@ -27,10 +28,26 @@ CHOICE = Item("alternatives and optional words", 500)
 OBJECT = Item("JSON objects", 400)
 LIST = Item("JSON lists", 100)
 VALUE = Item("JSON values", 60)
-JSON_MARKS = (OBJECT, "{"), (LIST, "["), (VALUE, ",")
-"""What counts each of them, before the JSON is parsed."""
-
+WORD = Item("words in single texts", 400)
 ROW = Item("rows", 300)
 CELL = Item("cells", 60)
 PARAGRAPH = Item("paragraphs", 3_000)
 ELEMENT = Item("XML elements", 500)
+
+_STRETCH = 2**20
+
+
+def of_json(content: bytes | str) -> Iterator[tuple[Item, int]]:
+    """What JSON holds at most, by its marks alone.
+
+    >>> [count for _, count in of_json(b'[{"a": 1}, {"a": 2}]')]
+    [2, 1, 1, 0]
+    """
+    marks: Any = '{[," ' if isinstance(content, str) else b'{[," '
+    brace, bracket, comma, quote, space = marks
+    for item, mark in ((OBJECT, brace), (LIST, bracket), (VALUE, comma)):
+        yield item, content.count(mark)
+    # A long stretch without a quote is inside one text, which a reader may split into its words.
+    stretches = [(at, at + _STRETCH) for at in range(0, len(content) - _STRETCH, _STRETCH)]
+    inside = [span for span in stretches if content.find(quote, *span) < 0]
+    yield WORD, sum(max(content.count(space, *s) - content.count(comma, *s), 0) for s in inside)

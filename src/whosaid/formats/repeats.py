@@ -5,6 +5,7 @@ Someone who repeats themselves does so at another time, and not in row after row
 
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import eq
 
 from whosaid.formats.document import Document
 from whosaid.formats.rows import plain
@@ -28,6 +29,8 @@ def said_once(document: Document, segments: list[Segment]) -> list[Segment]:
 
 def _restated(segments: Sequence[Segment]) -> set[int]:
     """Partial results start together. Without that sign, most rows must grow out of the last."""
+    if not _may_be_restated(segments):
+        return set()
     together, growing = set(), set()
     for at, (earlier, later) in enumerate(pairwise(segments)):
         old, new = earlier.text, later.text
@@ -52,6 +55,16 @@ def _restated(segments: Sequence[Segment]) -> set[int]:
         return growing | together
     # One pair among many rows is more likely a coarse clock.
     return together if together & growing and 5 * len(together) >= len(segments) else set()
+
+
+def _may_be_restated(segments: Sequence[Segment]) -> bool:
+    """A quick look at starts and first letters, which clears most files."""
+    starts = [segment.start for segment in segments if segment.start is not None]
+    together = sum(map(eq, starts, starts[1:]))
+    texts = [segment.text or "" for segment in segments]
+    letters = [text[:1].lower() for text in texts]
+    alike = together + sum(map(eq, letters, letters[1:])) + [*map(len, texts)].count(1)
+    return 5 * together >= len(segments) or 2 * alike >= len(segments)
 
 
 def _spelled_out(segments: Sequence[Segment]) -> set[int]:

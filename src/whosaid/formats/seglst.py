@@ -2,7 +2,7 @@
 
 import msgspec
 
-from whosaid.formats import headers, load
+from whosaid.formats import headers
 from whosaid.formats.document import Document
 from whosaid.formats.rows import label, read_rows
 from whosaid.formats.times import settle_unit
@@ -28,7 +28,7 @@ def read_plain(document: Document) -> list[Segment] | None:
 
     It makes no dict of a row, and so takes half the time and a third of the memory.
     """
-    document.expect(load.OBJECT, document.data.count(b"{") if len(document.data) > 2**22 else 0)
+    document.expect_json(document.data)
     try:
         rows = msgspec.json.decode(document.data, type=list[_PlainRow])
     except (msgspec.DecodeError, UnicodeError):

@@ -56,6 +56,8 @@ class Column:
 
     @cached_property
     def filled_down(self) -> list[str]:
+        if all(self.cells):
+            return self.cells
         filled: Iterator[str] = accumulate(self.cells, lambda above, cell: cell or above)
         return list(filled)
 

@@ -20,7 +20,8 @@ class Rows(NamedTuple):
         cls, chosen: Mapping[str, Column], sessions: Sequence[str], speakers: Sequence[str]
     ) -> "Rows | None":
         """None for a table without times."""
-        timed = "start" in chosen and chosen["start"].distinct
+        starts = chosen["start"].values if "start" in chosen else ()
+        timed = any(str(start).strip() for start in starts if start is not None)
         return cls(sessions, speakers, chosen) if timed else None
 
     def are_split_by(self, column: Column) -> bool:

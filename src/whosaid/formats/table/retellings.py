@@ -38,7 +38,9 @@ def rows_to_drop(document: Document, chosen: Chosen, others: Sequence[Column]) -
     """The rows that repeat the one above, but for another code or annotator."""
     texts = chosen["text"].cells if "text" in chosen else []
     again = [at for at in range(1, len(texts)) if texts[at] and texts[at] == texts[at - 1]]
-    codes = [c for c in others if again and not c.is_nested and not c.is_unique]
+    if not again:
+        return set()
+    codes = [c for c in others if not c.is_nested and not c.is_unique]
     again = [
         at
         for at in again
