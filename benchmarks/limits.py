@@ -137,20 +137,18 @@ FILES = {
 
 def largest(name, scale):
     """The file that just fits. What it costs grows in a straight line with its units."""
-    costs, sizes = [], []
-    for n in (2**12, 2**13):
-        document = formats.Document(name, FILES[name](n))
+    step = 2**12 if name.startswith("long-lines") else 2**14 if name[-1] == "x" else 2**15
+    measured = []
+    for n in (step, 2 * step):
+        document, sessions = formats.Document(name, FILES[name](n)), set()
         for item, count in load.of_json(document.data) if ".json" in name else ():
             document.expect(item, count)  # Reading skips this for a small file.
         with suppress(InputError):
-            formats.read(document)
-        costs.append(document.cost)
-        sizes.append(len(document.data))
-    room = min(
-        (limit - both[0]) / (both[1] - both[0])
-        for limit, both in ((limits.FILE_LOAD, costs), (limits.FILE_BYTES, sizes))
-    )
-    return FILES[name](int(2**12 * room * 0.97 * scale))
+            sessions = {segment.session for segment in formats.read(document)}
+        measured.append((document.cost, len(sessions) * load.SESSION.cost, len(document.data)))
+    most = limits.FILE_LOAD, limits.FILE_LOAD, limits.FILE_BYTES
+    room = min((top - a) / (b - a) for top, a, b in zip(most, *measured, strict=True) if b > a)
+    return FILES[name](int(step * room * 0.97 * scale))
 
 
 def session(scale, speakers=4, labels=4, words=1.0, turn=12, related=True, at_once=False, kind=""):

@@ -102,7 +102,8 @@ class Document:
             )
 
     def expect_json(self, content: bytes | str) -> None:
-        if len(content) * load.OBJECT.cost > limits.FILE_LOAD // 2:  # Else it fits, whatever it is.
+        # An object takes two bytes at least, so a small file fits whatever it holds.
+        if len(content) // 2 * load.OBJECT.cost > limits.FILE_LOAD:
             for item, count in load.of_json(content):
                 self.expect(item, count)
 

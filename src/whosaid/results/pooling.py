@@ -97,7 +97,9 @@ def means(corpora: Iterable[Row], protocol: str | None = None) -> list[Mean]:
     found = []
     for metric in dict.fromkeys(row["headline"] for row in rows if row.get("headline")):
         ranked = [row for row in rows if row.get("headline") == metric]
-        repeats = _repeats(ranked)
+        # Over a single reference, the mean is one over settings, and no corpus outweighs another.
+        several = len({row.get("reference_digest") for row in ranked}) > 1
+        repeats = _repeats(ranked) if several else ()
         ranked = [row for row in ranked if row["corpus"] not in repeats]
         names = tuple(dict.fromkeys(row["corpus"] for row in ranked))
         # A corpus on which every system failed still belongs in the mean, and so voids it.
@@ -122,7 +124,7 @@ def _repeats(rows: Sequence[Row]) -> tuple[str, ...]:
     Ids alone would not show that, since unrelated corpora share them.
     """
     first: dict[object, str] = {}
-    repeats = {}
+    repeats: dict[str, None] = {}
     for row in sorted(rows, key=lambda row: row["corpus"]):
         # Silence and missing sessions are alike in any corpus.
         if row.get("hypothesis_digest") and (row.get("hyp_words") or row.get("hyp_speakers")):
