@@ -13,7 +13,7 @@ import msgspec
 from whosaid.files import decode
 from whosaid.formats import binary, load
 from whosaid.model import limits
-from whosaid.model.problems import InputError, Problem
+from whosaid.model.problems import InputError, Problem, quoted
 
 _JSON_START = re.compile(r"""\s*+(\{\s*+["'“}]|\[\s*+[\[{"\]]|[\[{]\s*+\Z)""")
 _IS_LINES = re.compile(r"\s*+\{.*\}[ \t\r]*+\n\s*+\{")
@@ -50,6 +50,8 @@ class Document:
         """Whether the user can set `columns` for it."""
         self.columns: dict[str, str] = {}
         """The user's choice of a table's column for each field."""
+        self.slice_by: tuple[str, ...] = ()
+        """The fields whose values its segments are to carry."""
         self.separator: str | None = None
         """What a protocol writes between one speaker's words and the next one's."""
         self.companions: dict[str, Document] = {}
@@ -64,6 +66,8 @@ class Document:
         self.ids_are_paths = False
         self.used: dict[str, str] = {}
         """The column that each field was read from."""
+        self.fields: dict[str, None] = {}
+        """With `slice_by`, all the fields that its rows have."""
         self.left_out: Counter[tuple[str, str]] = Counter()
         """How much was not read, by the reason and the unit."""
         self.ignored: dict[str, list[tuple[float, float]]] = {}
@@ -207,6 +211,8 @@ class Document:
             return msgspec.convert(value, shape, strict=False)
         except msgspec.ValidationError as error:
             cause, _, place = str(error).partition(" - at `$")
+            cause, quote, value = cause.partition("'")  # As in "Invalid enum value 'x'".
+            cause += quote and quoted(value.removesuffix("'"))
             where = f"${path}{place.removesuffix('`')}"
             cause = f"the JSON has an unexpected shape at {where}: {cause[0].lower()}{cause[1:]}"
             raise self.error(cause, self._first_line if self._first_line > 1 else None) from None

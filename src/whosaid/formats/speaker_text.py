@@ -102,7 +102,9 @@ def _is_by_recording(document: Document) -> bool:
     value = document.json
     if document.is_format_given or not isinstance(value, dict):
         return False
-    if not all(isinstance(text, str) and not _LOCATION.fullmatch(text) for text in value.values()):
+    if not all(
+        isinstance(text, str) and not _LOCATION.fullmatch(text[:5000]) for text in value.values()
+    ):
         return False
     many = document.data and len(value) >= MANY_KEYS
     return all(
@@ -145,8 +147,8 @@ def _has_shape(value: Any) -> bool:
 def _is_settings(speakers: dict[str, Any]) -> bool:
     """Whether half of the entries are such as "language": "en", or name a file."""
     settings = [
-        is_heading(key, str(said)) or _LOCATION.fullmatch(str(said))
-        for key, said in speakers.items()
+        is_heading(key, said) or _LOCATION.fullmatch(said)
+        for key, said in ((key, str(said)[:5000]) for key, said in speakers.items())
     ]
     return any(settings) and 2 * sum(map(bool, settings)) >= len(settings)
 

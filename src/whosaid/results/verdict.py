@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from whosaid.results.changes import Blame
+from whosaid.results.slice_changes import SliceBlame
 from whosaid.results.term_history import TermBlame
 
 MAX_INCREASE = 0.005
@@ -49,6 +50,8 @@ class Measure:
     category: str | None = None
     """If the figure is that of one category of terms."""
     terms: list[TermBlame] = field(default_factory=list)
+    slices: list[SliceBlame] = field(default_factory=list)
+    """If it fails: the user's slices in which the errors rose most since the run that passed."""
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,12 @@ from whosaid.model.names import is_real
 from whosaid.model.problems import InputError, Problem
 from whosaid.model.ragged import Floats
 from whosaid.model.speech import Regions
-from whosaid.scoring import matching
+from whosaid.scoring import matching, shared_sessions
 from whosaid.scoring.listing import Contents
 from whosaid.scoring.matching import Remark
 from whosaid.scoring.plan import Side
 from whosaid.scoring.reading import Part
+from whosaid.scoring.slicing import Slicing
 from whosaid.scoring.summaries import FileSummary
 from whosaid.scoring.support import Support, choose_metrics
 from whosaid.settings import Settings
@@ -59,6 +60,8 @@ class Batch:
     """The real names of speakers that both this system and the reference use."""
     sample: Sequence[language.Said] = ()
     """Of the whole reference, whose language a session follows if it shows none of its own."""
+    slicings: Sequence[Slicing] = ()
+    """The user's own, for a system."""
 
     files: Sequence[str | None] = ()
     """Once gathered: each session's first file, or None if this side lacks the session."""
@@ -133,7 +136,7 @@ def route(
     """
     first, *systems = sides
     contents = contents_of(first)
-    head = _opening(first, contents)
+    head, slicings = _opening(first, contents), list[Slicing]()
     try:
         if not head.failed:
             others = (_summaries(contents_of(side)) for side in systems)
@@ -141,6 +144,11 @@ def route(
             if meeting := (first.settings or settings).conventions.meeting:
                 others = (_summaries(contents_of(side)) for side in systems)
                 reference = matching.shared_by_devices(reference, others, meeting)
+            if wanted := contents[0].slicings:
+                from whosaid.scoring.slicing import planning
+
+                slicings, problems = planning.plan(first, wanted, reference.sessions)
+                head = head.adding((None, problem) for problem in problems)
     except InputError as error:
         head = head.adding([(None, error.problem)])
     if head.failed:
@@ -165,6 +173,17 @@ def route(
         matched += found
         for _, _, theirs in found:
             weights = np.maximum(weights, _weights(own, theirs, len(sessions)) / _LONGER)
+
+    if first.common_sessions and matched:
+        kept = shared_sessions.among([theirs for _, _, theirs in matched])
+        if not len(kept):
+            yield Routed(Batch(first, problems=[(None, shared_sessions.none(first.location))]))
+            return
+        sessions, places = [sessions[at] for at in kept], shared_sessions.only(kept, places)
+        weights = weights[kept]
+        matched = [
+            (side, support, shared_sessions.only(kept, own)) for side, support, own in matched
+        ]
     cuts = cuts_of(weights.tolist(), least_batches)
 
     def batches(whole: Batch, places: Places) -> Iterator[Routed]:
@@ -177,7 +196,8 @@ def route(
             batch = replace(whole, number=number, sessions=ids, regions=[*map(regions.get, ids)])
             marked = {at: sorted(ignored[id]) for at, id in enumerate(ids) if id in ignored}
             channels = {at: muted[id] for at, id in enumerate(ids) if id in muted}
-            yield Routed(replace(batch, ignored=marked, muted=channels), addresses)
+            cut = [slicing.of(map(numbers.__getitem__, ids)) for slicing in whole.slicings]
+            yield Routed(replace(batch, ignored=marked, muted=channels, slicings=cut), addresses)
 
     everyone, used = [support for _, support, _ in matched], set[str]()
     for side, support, theirs in matched:
@@ -189,7 +209,7 @@ def route(
             yield Routed(Batch(side, problems=[(None, error.problem)]))
             continue
         yield Routed(Batch(side, problems=[(None, problem) for problem in choice.problems]))
-        whole = Batch(side, headline=choice.headline, metrics=choice.metrics)
+        whole = Batch(side, headline=choice.headline, metrics=choice.metrics, slicings=slicings)
         yield from batches(replace(whole, names=frozenset(filter(is_real, support.names))), theirs)
         used.update((choice.headline, *choice.metrics))
     if used:
@@ -242,7 +262,10 @@ def _match(
     except InputError as error:
         return head.adding([(None, error.problem)]), []
     places = _places(contents, found.routes, numbers)
-    return head.adding(found.remarks), [(side, found.support, places)]
+    remarks = (
+        map(shared_sessions.reworded, found.remarks) if side.common_sessions else found.remarks
+    )
+    return head.adding(remarks), [(side, found.support, places)]
 
 
 def _places(

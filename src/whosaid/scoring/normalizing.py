@@ -59,7 +59,7 @@ def normalize(sides: Iterable[Transcripts], settings: Settings) -> Iterator[Tran
 def language_doubts(texts: Sequence[str], settings: Settings, file: str | None) -> list[Problem]:
     if settings.normalizer not in text.ENGLISH or language.of_session(texts) == "english":
         return []
-    cause = 'the text does not look like English; "auto" or "basic" suits any language'
+    cause = "the text does not look like English; `auto` or `basic` suits any language"
     return [Problem("warning", "not_english", cause, file)]
 
 
@@ -199,6 +199,14 @@ def _share_turn(
                 shares[owner[next_i + step]].append(together[next_j + step])
             i, j = next_i + size, next_j + size
     return [
-        Segment(w.speaker, " ".join(share), w.start, end, labels=w.labels, turn=turn_number)
+        Segment(
+            w.speaker,
+            " ".join(share),
+            w.start,
+            end,
+            labels=w.labels,
+            turn=turn_number,
+            fields=w.fields,
+        )
         for w, share, end in zip(words, shares, ends, strict=True)
     ]

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from whosaid import files
-from whosaid.formats import binary, choices, headers, load, names, repeats, text
+from whosaid.formats import binary, choices, fields, headers, load, names, repeats, text
 from whosaid.formats.document import Document, UnknownFormatError
 from whosaid.formats.rows import Row, plain, read_columns, seconds
 from whosaid.formats.table import (
@@ -24,6 +24,7 @@ from whosaid.formats.table.choosing import choose
 from whosaid.formats.table.column import Column, Table
 from whosaid.formats.table.selection import Chosen
 from whosaid.formats.times import settle_unit
+from whosaid.model.problems import quoted
 from whosaid.model.segments import Segment
 
 _OWN_RESULTS = {"run_id", "attempt", "format_version"}
@@ -82,7 +83,9 @@ def _of_sheets(document: Document, sheets: Mapping[str, Table]) -> list[Segment]
             read[name] = _segments(document, table)
         except UnknownFormatError as error:
             refusals.append(error)
-            document.warn("sheet_skipped", f'the sheet "{name}" has no words, and is left out')
+            document.warn(
+                "sheet_skipped", f"the sheet {quoted(name)} has no words, and is left out"
+            )
     if not read:
         raise refusals[0]
     for name, segments in read.items():
@@ -118,6 +121,8 @@ def _segments(document: Document, table: Table) -> list[Segment]:
     if "duration" in values and "start" not in values and document.ids_are_paths:
         values["start"] = [0.0] * len(values["duration"])  # As in NeMo's manifests.
     segments = read_columns(document, values, table.line_of)
+    if document.slice_by:
+        fields.attach(document, segments, ((c.name, c.values) for c in table.columns))
     is_word = "text" in chosen and chosen["text"].meaning[:2] == ("text", 3)
     for index, segment in enumerate(segments):
         segment.is_word = is_word
