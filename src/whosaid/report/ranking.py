@@ -325,8 +325,10 @@ def _means(results: Results, tested: Sequence[Ranking]) -> Iterator[Table]:
         ]
         title = mean_title(means[0].corpora, means[0].partial, means[0].differing)
         corpora = dict.fromkeys(name for mean in results.means for name in mean.corpora)
-        others = [name for name in corpora if name not in means[0].corpora]
+        others = [name for name in corpora if name not in means[0].corpora + means[0].repeats]
         notes = [f"left out, as ranked by another metric: {', '.join(others)}"] if others else []
+        if means[0].repeats:
+            notes.append(f"left out, as the same recordings again: {', '.join(means[0].repeats)}")
         notes += unproved_notes([mean.system for mean in means if not mean.proved])
         header = ["#", "system", METRICS[metric].title]
         own = [ranking for ranking in tested if ranking.metric == metric]
