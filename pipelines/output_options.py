@@ -2,10 +2,13 @@
 
 import argparse
 
-_FORMS = {"json": "JSON", "csv": "CSV, for a spreadsheet", "markdown": "Markdown"}
+_FORMS = {"json": "JSON", "csv": "CSV", "markdown": "Markdown"}
 
 
-def add_output_arguments(parser: argparse.ArgumentParser, *forms: str) -> None:
-    either = parser.add_mutually_exclusive_group().add_argument
+def add_output_arguments(
+    parser: argparse.ArgumentParser, *forms: str, of: str = "the rankings"
+) -> argparse._MutuallyExclusiveGroup:
+    either = parser.add_mutually_exclusive_group()
     for form in forms:
-        either(f"--{form}", action="store_true", help=f"print {_FORMS[form]}")
+        either.add_argument(f"--{form}", action="store_true", help=f"print {of} as {_FORMS[form]}")
+    return either

@@ -212,6 +212,7 @@ class Watch:
             last_passed_run=self.passed[-1]["run_id"],
             first_failed_run=None if passed else self._failing.get(name, score["run_id"]),
             category=category,
+            all_sessions=score["sessions"],
             terms=self._terms.tables.worse(held.nights, score, pairs, category) if of_terms else [],
         )
 

@@ -6,7 +6,7 @@ The local pool and the Beam transforms call the same stages, and differ only in 
 what lies between them.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from whosaid.scoring import listing
 from whosaid.scoring.aggregating import Totals, add_up_sides, totals_of
@@ -22,9 +22,19 @@ from whosaid.settings import Settings
 
 def matched(bundles: Iterable[Bundle], settings: Settings, least_batches: int = 1) -> list[Matched]:
     """From one corpus's bundles, every side of every batch, in the order that `join` needs."""
+    return batched(read_sides(bundles), settings, least_batches)
+
+
+def read_sides(bundles: Iterable[Bundle]) -> dict[int, list[listing.Parsed]]:
     read: dict[int, list[listing.Parsed]] = {}
     for bundle in bundles:
         read.setdefault(bundle.side.number, []).append(listing.read(bundle))
+    return read
+
+
+def batched(
+    read: Mapping[int, list[listing.Parsed]], settings: Settings, least_batches: int = 1
+) -> list[Matched]:
     sides = [parsed[0].contents.side for parsed in read.values()]
     found = []
     for routed in route(

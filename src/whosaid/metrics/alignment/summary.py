@@ -1,12 +1,7 @@
-"""Sums that say where to look: errors by cause, gaps between two systems, and substitutions."""
+"""Sums that say where to look: errors by cause, and gaps between two systems."""
 
-from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
-
-from whosaid.metrics.alignment.pairs import aligned_pairs
-from whosaid.metrics.alignment.words import word_texts
-from whosaid.metrics.comparison import Comparison
 
 Row = dict[str, Any]
 
@@ -68,17 +63,3 @@ def gaps(rows: Iterable[Row], systems: Sequence[str], *, by_speaker: bool) -> li
         group[systems.index(row["system"])].append(row)
     found = [Gap(*key, totals(first), totals(second)) for key, (first, second) in groups.items()]
     return sorted(found, key=lambda gap: -abs(gap.difference.errors))
-
-
-def substitutions(
-    comparison: Comparison, speakers: Container[str | None]
-) -> Counter[tuple[str, str]]:
-    """How often each word of these true speakers was misheard as each other word."""
-    reference = comparison.reference
-    said, written = word_texts(reference), word_texts(comparison.hypothesis)
-    ref, hyp = comparison.once(aligned_pairs).both()
-    return Counter(
-        (said[i], written[j])
-        for i, j, speaker in zip(ref, hyp, reference.word_speaker[ref].tolist(), strict=True)
-        if said[i] != written[j] and reference.name(speaker) in speakers
-    )

@@ -20,7 +20,8 @@ from whosaid.metrics.alignment.words import (
 from whosaid.metrics.comparison import Comparison
 from whosaid.metrics.cpwer import partners
 from whosaid.metrics.places import NEAR_SECONDS, NEAR_WORDS, by_order, places
-from whosaid.model.ragged import NOWHERE
+from whosaid.model.ragged import NOWHERE, owners
+from whosaid.model.segments import NO_SPEAKER
 
 TURN_WORDS = 60
 """A longer turn is cut, so that each part has a time to listen at."""
@@ -165,6 +166,7 @@ def _reference_turns(
         for _, words in groupby(stream.tolist(), number.__getitem__)
     )
 
+    segment_of = [reference.segments[at] for at in owners(reference.segment_words).tolist()]
     found = []
     turn_of_word: dict[int, Turn] = {}
     for words in members:
@@ -172,7 +174,7 @@ def _reference_turns(
         for cut in _cuts(len(words)):
             part = words[cut]
             lines = [{(at, 0): own[at] for at in part} for own in aligned]
-            names = reference.name(speaker), [own[speaker] for own in labels]
+            names = segment_of[part[0]].speaker or NO_SPEAKER, [own[speaker] for own in labels]
             found.append(Turn(session, *names, lines, start[part[0]], end[part[-1]], part[0]))
             turn_of_word |= dict.fromkeys(part, found[-1])
     return found, turn_of_word

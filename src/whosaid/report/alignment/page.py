@@ -44,7 +44,7 @@ def render(view: "View") -> str:
             "media-src blob:; base-uri 'none'; form-action 'none'"
         ),
         addresses=addresses,
-        sessions=map(view.of_session, sessions),
+        sessions=map(view.of_session, sessions) if view.of_session else (),
         bars_of=_bars,
         columns_of=_columns,
         rows=_rows,

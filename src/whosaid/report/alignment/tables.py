@@ -1,27 +1,31 @@
-"""The tables that say where to look: sessions, speakers, passages and frequent substitutions."""
+"""The tables that say where to look: sessions, speakers, passages and frequent errors."""
 
 from collections import Counter
-from collections.abc import Sequence, Sized
+from collections.abc import Iterator, Sequence, Sized
 
+from whosaid.metrics import RATES
+from whosaid.metrics.alignment.errors import Error
 from whosaid.metrics.alignment.passages import Move
 from whosaid.metrics.alignment.scope import Alignment
 from whosaid.metrics.alignment.summary import Gap
 from whosaid.report.alignment.positions import passage_start
+from whosaid.report.figures import count
 from whosaid.report.table import Table, percent
 from whosaid.results.schema import Row
 
 MOST_ROWS = 10
 MOST_SPEAKERS = 30
-_FIGURES = ("words", "errors", "cpWER", "wrong words", "wrong speaker")
+_FIGURES: Sequence[str] = ("words", "errors", "cpWER", "wrong words", "wrong speaker")
 
 
-def worst_sessions(sessions: Sequence[Row], limit: int | None = MOST_ROWS) -> Table:
-    rows = sorted(sessions, key=lambda row: (-(row["cpwer"] or 0), -row["cp_errors"]))
-    lines = [
-        [row["session"], *_figures(row), "missing" if row["missing"] else ""]
-        for row in rows[:limit]
-    ]
-    return Table("Worst sessions", ["session", *_FIGURES, ""], lines, _left_out(rows, lines))
+def worst_sessions(sessions: Sequence[Row], metric: str, limit: int = MOST_ROWS) -> Table:
+    errors = RATES[metric][0]
+    rows = sorted(sessions, key=lambda row: (-(row[metric] or 0), -row[errors]))
+    header, figures = _FIGURES, _figures
+    if metric == "wer":
+        header, figures = ("words", "errors", "WER"), _figures_without_speakers
+    lines = [[row["session"], *figures(row), "missing" * row["missing"]] for row in rows[:limit]]
+    return Table("Worst sessions", ["session", *header, ""], lines, _left_out(rows, lines))
 
 
 def speakers(rows: Sequence[Row]) -> Table:
@@ -42,11 +46,17 @@ def _figures(row: Row) -> list[str]:
     return [f"{words:,}", f"{errors:,}", *([rates[0], "-", "-"] if row["missing"] else rates)]
 
 
-def gaps(found: Sequence[Gap], systems: Sequence[str], limit: int | None = MOST_ROWS) -> Table:
-    names = ["session"]
+def _figures_without_speakers(row: Row) -> list[str]:
+    return [f"{row['ref_words']:,}", f"{row['wer_errors']:,}", percent(row["wer"])]
+
+
+def gaps(found: Sequence[Gap], alignment: Alignment, limit: int = MOST_ROWS) -> Table:
+    systems, names = alignment.systems, ["session"]
     if any(gap.speaker for gap in found):
         names = ["session", "speaker"] if len({gap.session for gap in found}) > 1 else ["speaker"]
-    parts = {"gap": "errors", "wrong words": "wrong_words", "wrong speaker": "wrong_speaker"}
+    parts = {"gap": "errors"}
+    if alignment.metric != "wer":
+        parts |= {"wrong words": "wrong_words", "wrong speaker": "wrong_speaker"}
     if any(gap.difference.missing for gap in found):
         parts["missing"] = "missing"
 
@@ -90,9 +100,17 @@ def _cause(cause: Move | str) -> str:
     return f"{cause} words"
 
 
-def substitutions(counts: Counter[tuple[str, str]], system: str) -> Table:
-    lines = [[f"{times:,}", *pair] for pair, times in counts.most_common(MOST_ROWS)]
-    return Table(f"Most frequent substitutions of {system}", ["times", "said", "written"], lines)
+def commonest(errors: Sequence[Error], system: str, limit: int) -> Iterator[Table]:
+    """The substitutions, deletions and insertions, less those of words that only moved."""
+    sides = {"substitution": ["said", "written"], "deletion": ["said"], "insertion": ["written"]}
+    for kind, header in sides.items():
+        own = [one for one in errors if one.kind == kind]
+        counts = Counter((one.said, one.written) for one in own if not one.moved)
+        lines = [[f"{n:,}", *filter(None, words)] for words, n in counts.most_common(limit)]
+        note = f"of {count(len(own), kind)}"
+        if moved := len(own) - counts.total():
+            note += f"; the {moved:,} that a wrong speaker caused are not listed"
+        yield Table(f"Most frequent {kind}s of {system}", ["times", *header], lines, [note])
 
 
 def _left_out(rows: Sized, shown: Sized) -> list[str]:
