@@ -8,6 +8,7 @@ from whosaid.model.machine import cores
 from whosaid.pipelines.options import add_scoring_arguments, plan_from
 from whosaid.pipelines.output_options import add_output_arguments
 from whosaid.report import records
+from whosaid.report.own_slices import with_slices
 from whosaid.report.terminal import print_json, print_problems
 from whosaid.results.run import Run
 from whosaid.scoring import flow, listing
@@ -33,7 +34,8 @@ def main(args: argparse.Namespace) -> int:
     results = _results(replace(corpus, common_sessions=args.common_sessions), settings)
     print_problems(results.rows("problems"))
     if args.json:
-        print_json(records.with_tests(results.rows("corpora"), results.tested))
+        rows = records.with_tests(results.rows("corpora"), results.tested)
+        print_json(with_slices(rows, results.each_row("slices")))
     elif args.csv:
         print(results.as_csv(), end="")
     else:

@@ -8,7 +8,9 @@ from datetime import timedelta
 from itertools import repeat
 from typing import Any
 
+from whosaid.formats import fields
 from whosaid.formats.document import Document
+from whosaid.model.problems import quoted
 from whosaid.model.segments import Segment
 
 Row = dict[str, Any]
@@ -80,9 +82,9 @@ def seconds(value: Any) -> float | None:
     # Text in a time's place may be speech, which no message quotes.
     if isinstance(value, str) and _QUOTABLE.fullmatch(value):
         if re.fullmatch(r"\d+,\d{3}", value):
-            raise ValueError(f'"{value}" has a comma that may mark decimals or thousands')
+            raise ValueError(f"{quoted(value)} has a comma that may mark decimals or thousands")
         advice = "; write seconds or h:mm:ss.s" if ":" in value else ""
-        raise ValueError(f'"{value}" is not a number{advice}')
+        raise ValueError(f"{quoted(value)} is not a number{advice}")
     raise ValueError("is not a number")
 
 
@@ -135,7 +137,10 @@ def read_rows(
     document.used |= {
         field: next(key for name in names[field] for key in keys.get(name, ())) for field in columns
     }
-    return read_columns(document, columns, line_of)
+    segments = read_columns(document, columns, line_of)
+    if document.slice_by:
+        fields.attach(document, segments, fields.columns_of(rows))
+    return segments
 
 
 def read_columns(

@@ -13,7 +13,9 @@ from whosaid.report.breakdown import roster_summary
 from whosaid.report.comparison import gap_summary, interval, lacks
 from whosaid.report.escapes import printable
 from whosaid.report.figures import count, figure, mean_title, unproved_notes
+from whosaid.report.own_slices import slice_tables
 from whosaid.report.table import WIDTH, Table, percent
+from whosaid.report.tags import tag_columns
 from whosaid.report.terms import category_tables
 from whosaid.results.comparison import Ranking
 from whosaid.results.pooling import official, unproved
@@ -40,6 +42,8 @@ _CAUTIONS = {
 """The kinds of problem that a ranking shows beside a system."""
 
 _SPEAKERS = "speaker_count_error"
+
+_OF_SPEAKERS = ("cpWER", "wrong speaker")
 
 _BEST_LABELS = {"ditcpwer": "tcpwer", "dicpwer": "cpwer"}
 
@@ -70,13 +74,15 @@ def _details(results: Results) -> list[Table]:
     """The short tables under the rankings."""
     return [
         *category_tables(results),
+        *slice_tables(results.each_row("corpora"), results.each_row("slices")),
         *roster_summary(results),
     ]
 
 
 def _facts(rows: Sequence[Row]) -> Cells:
     """The columns that follow the figures in a corpus's ranking."""
-    return {}
+    figures, _ = _figures([row for row in rows if row["status"] == "ok"], ())
+    return tag_columns(rows, taken=["#", "system", "95% interval", "cautions", *figures])
 
 
 def by_corpus(results: Results) -> Iterator[tuple[list[Row], dict[str, list[str]]]]:
@@ -110,7 +116,7 @@ def cautions(row: Row, problems: Sequence[Row] = ()) -> list[str]:
     found = []
     if row["missing_sessions"]:
         found.append(f"{row['missing_sessions']} of {count(row['sessions'], 'session')} missing")
-    if unlabelled := row["unlabelled_words"]:
+    if (unlabelled := row["unlabelled_words"]) and _has_speakers(row):
         everything = unlabelled == row["hyp_words"]
         some = f"{count(unlabelled, 'word')} with no speaker label"
         found.append("no speaker labels" if everything else some)
@@ -125,6 +131,10 @@ def cautions(row: Row, problems: Sequence[Row] = ()) -> list[str]:
         for name, least in unproved(row).items()
     ]
     return [*found, *_mismatch(row)]
+
+
+def _has_speakers(row: Row) -> bool:
+    return bool(row["ref_speakers"] or row["hyp_speakers"])
 
 
 def with_best_labels(row: Row) -> list[str]:
@@ -229,7 +239,11 @@ def _figures(scored: Sequence[Row], tested: Sequence[Ranking]) -> tuple[Cells, d
         headline, *others = columns.items()
         bounds: Cells = {"95% interval": lambda row: intervals.get(row["system"], "-")}
         columns = dict([headline, *bounds.items(), *others])
-    if any(row[_SPEAKERS] is not None for row in scored):
+    if not any(map(_has_speakers, scored)):
+        if names[:1] == ["wer"]:  # cpWER is then WER over again, and its parts are WER's.
+            columns = {k: cell for k, cell in columns.items() if k not in _OF_SPEAKERS}
+            parts = {k: "WER" if of == "cpWER" else of for k, of in parts.items() if k in columns}
+    elif any(row[_SPEAKERS] is not None for row in scored):
         columns["speaker count error"] = lambda row: figure(_SPEAKERS, row[_SPEAKERS])
     return columns, parts
 

@@ -20,6 +20,7 @@ from whosaid.scoring.gathering import Transcripts
 from whosaid.scoring.lexicons import emptied, lexicons
 from whosaid.scoring.matching import Remark
 from whosaid.scoring.plan import extract
+from whosaid.scoring.slicing import Sums
 from whosaid.settings import Settings
 
 
@@ -59,6 +60,7 @@ class Scored:
     batch: Batch
     tables: dict[str, Columns] = field(default_factory=dict)
     slices: Slices = field(default_factory=dict)
+    own_slices: Sums = field(default_factory=dict)
 
 
 def join(sides: Iterable[Concatenated]) -> Iterator[Pair]:
@@ -126,7 +128,13 @@ def score(pair: Pair, settings: Settings) -> Scored:
         if tally.terms:
             tables["session_terms"] = _terms(batch, tally)
     batch = batch.adding(emptied(comparison.lexicons, batch.side.settings or settings))
-    return Scored(batch.adding(_crossed(batch, comparison)), tables, slices)
+    own_slices: Sums = {}
+    if batch.slicings:
+        from whosaid.scoring.slicing import counting
+
+        own_slices = counting.sums(batch.slicings, comparison, counts, tallies)
+        batch = batch.adding(counting.without_figures(batch.slicings, tallies))
+    return Scored(batch.adding(_crossed(batch, comparison)), tables, slices, own_slices)
 
 
 def _terms(batch: Batch, tally: Tally) -> Columns:

@@ -9,6 +9,7 @@ from itertools import accumulate
 from whosaid.metrics.alignment.errors import Error
 from whosaid.metrics.alignment.passages import Passage
 from whosaid.metrics.alignment.scope import Alignment
+from whosaid.report import own_slices
 from whosaid.report.alignment import tables, terminal
 from whosaid.report.breakdown import roster_lines, slice_tables
 from whosaid.report.escapes import printable
@@ -110,6 +111,7 @@ def view_of(
     details = [table for name in systems for table in tables.commonest(found[name], name, top)]
     if speaker is None:
         shown += roster_lines(results, limit=tables.MOST_ROWS // len(systems))
+        shown += own_slices.slice_tables(scores, results.each_row("slices"))
         details = [*slice_tables(results), *details]
 
     index = _sessions(alignment, results, PAGE_SESSIONS) if alignment.is_overview else None
