@@ -62,8 +62,8 @@ def test_of_more_than_four_systems_every_pair_still_has_its_verdict(cli, tmp_pat
     systems = SYSTEMS | {"twin": [n + 1 for n in SYSTEMS["bad"][::-1]], "worst": [45] * 16}
     out = cli("score", *files(tmp_path, systems)).out
     assert out.count("a is better") == 3
-    assert "other pairs with no clear difference: bad against twin\n" in out
-    assert "in 5 other pairs, the one ranked higher is better" in out
+    assert "  bad cannot be told from twin\n" in out
+    assert "the other 5 pairs differ as they are ranked" in out
 
 
 def test_common_sessions_narrow_every_figure_and_name_who_lacks_them(cli, tmp_path, monkeypatch):

@@ -1,6 +1,10 @@
 """What `score` and `run` print, and in what order."""
 
+import csv
+import io
+
 import pytest
+from transcripts import row, write
 
 import whosaid
 from whosaid.metrics import METRICS
@@ -34,10 +38,10 @@ def test_many_metrics_fit_the_terminal_and_none_is_lost(root, metrics, names):
     results = sample(root, names=names, metrics=[*metrics, "breakdown"])
     *lines, _signature = repr(results).splitlines()
     assert max(map(len, lines)) <= WIDTH
-    for row in results.rows("corpora"):
-        cells = [cell for line in lines if row["system"] in line.split() for cell in line.split()]
-        assert {percent(row[name]) for name in metrics} <= set(cells)
-        assert percent(row["der_missed"] / row["der_total"]) in cells
+    for score in results.rows("corpora"):
+        cells = [cell for line in lines if score["system"] in line.split() for cell in line.split()]
+        assert {percent(score[name]) for name in metrics} <= set(cells)
+        assert percent(score["der_missed"] / score["der_total"]) in cells
     assert {METRICS[name].title for name in metrics} <= set(" ".join(lines).split())
 
 
@@ -52,3 +56,28 @@ def test_cautions_that_do_not_fit_mark_the_system_and_follow_the_table(root):
     assert "!" not in lines[2]
     assert lines[3].split()[:3] == ["-", "gone", "!"]
     assert "  ! gone: failed: could not be scored" in lines
+
+
+def test_without_speakers_on_either_side_nothing_is_said_of_them():
+    said, written = ([row(None, text)] for text in ("did it ship", "did it slip"))
+    _, header, line, *_ = repr(whosaid.evaluate(said, {"a": written})).splitlines()
+    assert header.split() == ["#", "system", "WER", "sub", "del", "ins"]
+    assert line.split() == ["1", "a", "33.33%", "33.33%", "0.00%", "0.00%"]
+
+
+def test_csv_has_the_tags_the_categories_and_the_slices(tmp_path):
+    def side(first):
+        return [row("A", first), row("A", "all is well", session="m2")]
+
+    results = whosaid.evaluate(
+        side("take aspirin now"),
+        {"a": side("take a spring now")},
+        terms=write(tmp_path / "terms.csv", "term,category\naspirin,drugs\n"),
+        metadata=write(tmp_path / "about.csv", "session,accent\nm1,Irish\nm2,Welsh\n"),
+        tags={"a": {"model": "=v2", "price": -0.5}},
+    )
+    [found] = csv.DictReader(io.StringIO(results.as_csv()))
+    assert (found["tag:model"], found["tag:price"]) == ("'=v2", "-0.5")
+    assert found["term_error_rate[drugs]"] == "1.0"
+    assert float(found["cpwer[accent=Irish]"]) == pytest.approx(2 / 3)
+    assert found["cpwer[accent=Welsh]"] == "0.0"

@@ -115,7 +115,8 @@ def test_lines_fit_the_terminal_and_wide_characters_line_up():
     [
         (["--session", "m11"], 'unknown session "m11"; did you mean "m1"?'),
         (["--session", "m2", "--speaker", "Bob"], 'unknown speaker "Bob"; choose from Ann'),
-        (["b=x.json", "c=y.json"], "one hypothesis or two, not 3"),
+        (["--top=0"], "top must be a whole number, 1 or more"),
+        (["--csv", "--html=page.html"], "not allowed with argument"),
     ],
 )
 def test_wrong_usage_is_one_line(cli, paths, arguments, message):

@@ -274,3 +274,11 @@ def test_names_stay_text_in_markdown(nights, cli):
     for name in NAMES:
         assert texts.count(name) == 2
         assert any(text.startswith(f"{name} on calls: cpWER rose") for text in texts)
+
+
+def test_figures_over_only_some_sessions_say_so(nights, cli):
+    nights.add({"a": [5, 6, 7]})
+    assert "cover only" not in cli("check", nights.add({"a": [5, 6, 7]}).url).out
+    nights.add({"a": [5, 6, 7]}, references={"calls": segments([0, 0, 1])})
+    note = "a on calls: now and the baseline cover only the 2 of 3 sessions that both have"
+    assert note in cli("check", nights.url).out

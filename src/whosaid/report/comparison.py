@@ -1,12 +1,13 @@
 """Intervals and verdicts: in full for `compare`, and in short for `score`."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 
 from whosaid.metrics import METRICS
 from whosaid.model.problems import some
 from whosaid.report.figures import change, count, figure, mean_title, p_value, title, unproved_notes
-from whosaid.report.table import WIDTH, Table
+from whosaid.report.table import Table
 from whosaid.report.tags import with_tags
 from whosaid.results.comparison import MOST_FOR_PAIRS, Comparison, Pair, Ranking, Standing
 from whosaid.results.statistics import LEVEL, UNITS_FOR_INTERVAL, units_needed
@@ -20,6 +21,7 @@ HOPELESS = 100
 """A gap that needs over this many times the sessions is too near 0 for its size to be known."""
 
 ADVICE = "more sessions: about how many would find a gap of this size four times in five"
+_UNCORRECTED = "the verdicts allow for the number of pairs; the intervals do not"
 
 
 def tables(comparison: Comparison, details: Sequence[Table] = ()) -> Iterator[Table]:
@@ -40,36 +42,41 @@ def tables(comparison: Comparison, details: Sequence[Table] = ()) -> Iterator[Ta
         yield Table(f"{runs}; seed {comparison.seed}", [], [], notes)
 
 
-def gap_summary(rankings: Sequence[Ranking]) -> Iterator[Table]:
-    """A short table for each ranking that has verdicts."""
+def gap_summary(rankings: Sequence[Ranking]) -> list[Table]:
+    """A short table for each ranking that has verdicts. What they share is said once."""
+    found: list[Table] = []
     for ranking in rankings:
         if not ranking.pairs or too_few(ranking):
             continue
         where = ranking.corpus or "Overall"
         grouped = "" if ranking.resampled == "session" else f"{units(ranking)}, "
         name = f"{where}: is the gap in {title(ranking.metric)} real? ({grouped}paired test)"
-        if ranking.like_best is not None:
-            yield Table(name, [], [], _like_best(ranking), keys=1)
-            continue
-        table = _few_pairs(ranking, {one.name: one.name for one in ranking.systems})
-        ranks = {one.name: f"#{one.rank}" for one in ranking.systems}
-        if table.width > WIDTH and len({*ranks.values()}) == len(ranks):
-            table = _few_pairs(ranking, ranks)
-        yield table._replace(title=name, keys=2)
+        many = ranking.like_best is not None
+        table = Table(name, [], [], _like_best(ranking)) if many else _few_pairs(ranking)
+        explained = {note for one in found for note in one.notes if note in (ADVICE, _UNCORRECTED)}
+        notes = [note for note in table.notes if note not in explained]
+        names = [one.name for one in ranking.systems]
+        found.append(table._replace(title=name, notes=notes, keys=1 if many else 2, names=names))
+    return found
 
 
-def _few_pairs(ranking: Ranking, labels: Mapping[str, str]) -> Table:
+def _few_pairs(ranking: Ranking) -> Table:
     """Every pair's verdict: as a row or, among many, in a note."""
-    pairs = [replace(pair, a=labels[pair.a], b=labels[pair.b]) for pair in ranking.pairs]
+    pairs = ranking.pairs
     shown = len(pairs) if len(pairs) <= MOST_PAIRS_SHOWN else len(ranking.systems) - 1
-    table, close = _pairs(ranking, pairs[:shown], plain_p=False), dict[str, list[str]]()
-    for pair in pairs[shown:]:
-        if pair.verdict == "unclear":
-            close.setdefault(pair.a, []).append(pair.b)
-    listed = "; ".join(f"{a} against {', '.join(others)}" for a, others in close.items())
-    notes = [f"other pairs with no clear difference: {listed}"] if close else []
-    if real := sum(pair.verdict == "better" for pair in pairs[shown:]):
-        notes.append(f"in {count(real, 'other pair')}, the one ranked higher is better")
+    table, others = _pairs(ranking, pairs[:shown], plain_p=False), pairs[shown:]
+    real = [pair for pair in others if pair.verdict == "better"]
+    close = [pair for pair in others if pair.verdict != "better"]
+    # The shorter list says as much as the longer.
+    listed, relation, rest = (real, "is better than", "show no clear difference")
+    if len(close) < len(real):
+        listed, relation, rest = close, "cannot be told from", "differ as they are ranked"
+    notes = [
+        f"{a} {relation} {', '.join(pair.b for pair in own)}"
+        for a, own in groupby(listed, attrgetter("a"))
+    ]
+    if left := len(others) - len(listed):
+        notes.append(f"the other {left} pairs {rest}")
     return table._replace(notes=[*notes, *table.notes])
 
 
@@ -198,8 +205,7 @@ def _pairs(ranking: Ranking, pairs: Sequence[Pair], plain_p: bool) -> Table:
         if ranking.units >= units_needed(1):
             notes.append("name just two systems to test them alone")
     elif any(pair.p <= LEVEL < pair.p_corrected for pair in pairs):
-        uncorrected = "the intervals and p" if plain_p else "the intervals"
-        notes.append(f"the verdicts allow for the number of pairs; {uncorrected} do not")
+        notes.append(_UNCORRECTED)
     header = ["a", "b", "a - b", "95% interval", *["p"] * plain_p, "corrected p", "verdict"]
     scale = "points" if metric in METRICS else "speakers"
     return Table(

@@ -57,26 +57,26 @@ def rankings(results: Results, tested: Sequence[Ranking] = ()) -> list[Table]:
     """
     overall = [one for one in tested if one.corpus is None]
     tables, signatures = [*_means(results, overall), *gap_summary(overall)], {}
+    parts: list[Table] = []
     for rows, doubts in by_corpus(results):
         own = [one for one in tested if one.corpus == rows[0]["corpus"]]
-        first, *parts = _ranking(rows, doubts, own)
-        tables += [first, *gap_summary(own), *parts]
+        first, *second = _ranking(rows, doubts, own)
+        tables += [first, *gap_summary(own)]
+        parts += second
         signatures[len(tables) - 1] = f"signature: {rows[0]['signature']}"
-    tables += _details(results)
+    systems = {row["system"] for row in results.each_row("corpora")}
+    details = [
+        *category_tables(results),
+        *slice_tables(results.each_row("corpora"), results.each_row("slices")),
+        *parts,
+        *roster_summary(results),
+    ]
+    tables += [table._replace(names=systems) for table in details]
     if len({*signatures.values()}) == 1:
         signatures = {-1: signatures.popitem()[1]}
     for at, signature in signatures.items():
         tables[at] = tables[at]._replace(notes=[*tables[at].notes, signature])
     return tables
-
-
-def _details(results: Results) -> list[Table]:
-    """The short tables under the rankings."""
-    return [
-        *category_tables(results),
-        *slice_tables(results.each_row("corpora"), results.each_row("slices")),
-        *roster_summary(results),
-    ]
 
 
 def _facts(rows: Sequence[Row]) -> Cells:

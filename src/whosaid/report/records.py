@@ -1,14 +1,20 @@
 """Scores and comparisons as plain rows, for JSON and CSV. Rates and gaps are fractions."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
-from whosaid.metrics import RATES
+from whosaid.metrics import METRICS, RATES
+from whosaid.model.terms import TERM_RATE
 from whosaid.report.ranking import by_corpus, ranked
+from whosaid.results import tags
 from whosaid.results.comparison import Comparison, Ranking
 from whosaid.results.pooling import official
 from whosaid.results.schema import COUNTS, Row
 from whosaid.results.tables import Results
+
+MOST_SLICES = 100
+"""A slicing with more gets no columns, or a spreadsheet might not open the file."""
 
 
 def with_tests(rows: Sequence[Row], tested: Sequence[Ranking]) -> list[Row]:
@@ -39,7 +45,7 @@ def _tests(row: Row, tested: Sequence[Ranking]) -> Row:
 
 def of_scores(results: Results, tested: Sequence[Ranking]) -> list[Row]:
     """A row for each corpus and system, best first, without the figures that none of them has."""
-    rows = []
+    rows, parts = [], _by_category_and_slice(results)
     for own, doubts in by_corpus(results):
         for rank, row in ranked(own):
             rates = [column for name in RATES for column in (official(name, row["protocol"]), name)]
@@ -49,7 +55,9 @@ def of_scores(results: Results, tested: Sequence[Ranking]) -> list[Row]:
             for ranking in tested:
                 if ranking.corpus == row["corpus"]:
                     found |= _against_best(ranking, row)
+            found |= {f"tag:{name}": value for name, value in tags.of(row).items()}
             found |= {name: row[name] for name in COUNTS}
+            found |= parts.get((row["corpus"], row["system"]), {})
             rows.append((found, "; ".join(doubts[row["system"]]), row["signature"]))
     used = {name for found, *_ in rows for name, value in found.items() if value is not None}
     columns = dict.fromkeys(name for found, *_ in rows for name in found if name in used)
@@ -57,6 +65,24 @@ def of_scores(results: Results, tested: Sequence[Ranking]) -> list[Row]:
         {name: found.get(name) for name in columns} | {"cautions": doubt, "signature": signature}
         for found, doubt, signature in rows
     ]
+
+
+def _by_category_and_slice(results: Results) -> dict[tuple[str, str], Row]:
+    """Each score's rates, under titles such as `term_error_rate[drugs]` and `wer[accent=Irish]`."""
+    found: dict[tuple[str, str], Row] = defaultdict(dict)
+    headlines = {(r["corpus"], r["system"]): r["headline"] for r in results.each_row("corpora")}
+    for row in results.each_row("terms"):
+        if row["term"] is None:
+            found[row["corpus"], row["system"]][f"{TERM_RATE}[{row['category']}]"] = row[TERM_RATE]
+    sliced = [row for row in results.each_row("slices") if row["source"]]
+    sizes = Counter(slicing for slicing, _ in {(row["slicing"], row["slice"]) for row in sliced})
+    for row in sliced:
+        key = row["corpus"], row["system"]
+        # A slicing of speakers or of segments may lack the headline.
+        names = [name for name in (headlines[key], *METRICS) if row.get(name) is not None]
+        if names and sizes[row["slicing"]] <= MOST_SLICES:
+            found[key][f"{names[0]}[{row['slicing']}={row['slice']}]"] = row[names[0]]
+    return found
 
 
 def _against_best(ranking: Ranking, row: Row) -> Row:
@@ -90,13 +116,15 @@ def of_comparison(comparison: Comparison) -> list[Row]:
         {"row": "unranked", "corpus": one.corpus, "system": one.name, "note": one.cause}
         for one in comparison.unranked
     ]
-    return [{name: row.get(name) for name in _COMPARED} for row in rows]
+    tagged = dict.fromkeys(name for row in rows for name in row if name.startswith("tag:"))
+    return [{name: row.get(name) for name in (*_COMPARED, *tagged)} for row in rows]
 
 
 def _of_ranking(ranking: Ranking) -> Iterator[Row]:
     shared = vars(ranking)
     for one in ranking.systems:
         note = None if one.proved else "not proved, so the exact rate may be lower"
-        yield shared | vars(one) | {"row": "system", "system": one.name, "note": note}
+        own = vars(one) | {f"tag:{name}": value for name, value in one.tags.items()}
+        yield shared | own | {"row": "system", "system": one.name, "note": note}
     for pair in ranking.pairs:
         yield shared | vars(pair) | {"row": "pair", "system": pair.a, "against": pair.b}

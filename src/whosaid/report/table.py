@@ -5,7 +5,7 @@ It pads its own columns: importing rich's tables or tabulate would add 50 ms to 
 
 import re
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -14,6 +14,8 @@ from whosaid.report.escapes import printable
 
 WIDTH = 100
 """The columns of a terminal that a ranking may fill."""
+
+SHORTEST_NAME = 12
 
 _NUMBER = re.compile(r"([-+<]?[\d.,]+( ?(%|s))?( to [-+]?[\d.,]+%?)?|-)?")
 # What Markdown or a chat would take for markup, a link, a mention, an emoji or a formula.
@@ -34,6 +36,8 @@ class Table(NamedTuple):
     notes: Sequence[str] = ()
     keys: int = 0
     """If set, text wider than `WIDTH` is folded, and so many columns are repeated in each block."""
+    names: Collection[str] = ()
+    """Cells that a table above has in full. In text, their middles may go to make it fit."""
 
     @property
     def width(self) -> int:
@@ -48,6 +52,8 @@ class Table(NamedTuple):
           a        5.00%
           b       12.50%
         """
+        if self.names and self.width > WIDTH:
+            return self._abridged().as_text()
         widths, right = self._widths(), self.numeric()
         blocks = [
             "\n".join(
@@ -60,6 +66,17 @@ class Table(NamedTuple):
         if self.keys:
             notes = [line for note in notes for line in _wrapped(note)]
         return "\n".join(filter(None, [printable(self.title), "\n\n".join(blocks), *notes]))
+
+    def _abridged(self) -> "Table":
+        """With the longest names that fit, or else the shortest that are still unlike."""
+        table = self._replace(names=())
+        for size in range(min(WIDTH, max(map(len, self.names))) - 1, SHORTEST_NAME - 1, -1):
+            short = {name: _elided(name, size) for name in self.names}
+            if table.width <= WIDTH or len({*short.values()}) < len(short):
+                break
+            header, *rows = ([short.get(c, c) for c in row] for row in (self.header, *self.rows))
+            table = table._replace(header=header, rows=rows)
+        return table
 
     def _widths(self) -> list[int]:
         columns = zip(self.header, *self.rows, strict=True)
@@ -135,6 +152,11 @@ def _markdown_text(text: str) -> str:
 
     words = printable(text).split()
     return " ".join(quote(word) if _MARKUP.search(word) else word for word in words)
+
+
+def _elided(name: str, size: int) -> str:
+    """The end stays, since that is where versions differ."""
+    return name if len(name) <= size else f"{name[: size - 5]}..{name[-3:]}"
 
 
 def _pad(cell: str, width: int, right: bool) -> str:

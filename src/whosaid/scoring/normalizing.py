@@ -167,18 +167,18 @@ def _shared_out(
             shares[group[0]] = together
             continue
         number = next(turn_numbers) if of_words else 0
-        words = _share_turn(
+        words, own = _share_turn(
             [segments[at] for at in group], together.split(), number, normalize_word
         )
-        for at, word in zip(group, words, strict=True):
-            segments[at], shares[at] = word, word.text or ""
+        for at, word, share in zip(group, words, own, strict=True):
+            segments[at], shares[at] = word, " ".join(share)
     return segments, shares
 
 
 def _share_turn(
     words: Sequence[Segment], together: list[str], turn_number: int, normalize_word: text.Normalizer
-) -> list[Segment]:
-    """Hand each word its share of what they all became as one text."""
+) -> tuple[list[Segment], list[list[str]]]:
+    """The words, and each one's share of what they all became as one text."""
     texts = [word.text or "" for word in words]
     shares = [normalize_word(word).split() if word else [] for word in texts]
     ends = [word.end for word in words]
@@ -201,12 +201,13 @@ def _share_turn(
     return [
         Segment(
             w.speaker,
-            " ".join(share),
+            w.text,
             w.start,
             end,
             labels=w.labels,
+            line=w.line,
             turn=turn_number,
             fields=w.fields,
         )
-        for w, share, end in zip(words, shares, ends, strict=True)
-    ]
+        for w, end in zip(words, ends, strict=True)
+    ], shares

@@ -42,8 +42,8 @@ class Mistake(NamedTuple):
     reference: str
     systems: str
     """Both as they are scored."""
-    original: str | None
-    """The reference's segment as its file has it, if that is a few words."""
+    original: str
+    """The reference's words before normalizing."""
     speaker: str
     position: int
     """Among the session's reference words, from 1. Missing words have that of the one before."""
@@ -160,14 +160,12 @@ def _shared(said: Sequence[int], stretches: Sequence[_Stretch]) -> list[str] | N
 
 def _mistake(session: str, spots: Spots, place: _Place) -> Mistake:
     first, said, written = place
-    segments = {id(segment): segment.text or "" for segment in map(spots.segment, said)}
-    original = " ".join(segments.values())
     return Mistake(
         session=session,
         kind="missing words" if not said else "other words" if written else "extra words",
         reference=" ".join(spots.words[word] for word in said),
         systems=" ".join(written),
-        original=original if 0 < len(original.split()) <= len(said) + 2 else None,
+        original=spots.original(said),
         speaker=spots.speaker(first),
         position=spots.position(first),
         line=spots.segment(first).line,

@@ -1,8 +1,12 @@
 """Where a word of one side is: who said it, when, and between which words."""
 
 import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from whosaid.metrics.alignment.words import word_texts
 from whosaid.model.ragged import owners
@@ -10,6 +14,8 @@ from whosaid.model.segments import NO_SPEAKER, Segment
 from whosaid.model.streams import Streams
 
 CONTEXT_WORDS = 5
+
+_EDGES = re.compile(r"^\W+|(?<=\w)\W+$")
 
 
 class Spots:
@@ -29,6 +35,25 @@ class Spots:
 
     def speaker(self, word: int) -> str:
         return self.segment(word).speaker or NO_SPEAKER
+
+    def original(self, words: Sequence[int]) -> str:
+        """Some words in a row as the file has them, with any that they were normalized with."""
+        segments = groupby(words, self._segment.__getitem__)
+        return " ".join(token for at, own in segments for token in self._tokens(at, list(own)))
+
+    def _tokens(self, segment: int, words: Sequence[int]) -> Iterator[str]:
+        first, end = self.side.segment_words[segment : segment + 2].tolist()
+        tokens = (self.side.segments[segment].text or "").split()
+        plain = [_EDGES.sub("", token).casefold() for token in tokens]
+        a, b = words[0] - first, words[-1] + 1 - first
+        i = j = 0
+        for next_i, next_j, size in Levenshtein.editops(
+            self.words[first:end], plain
+        ).as_matching_blocks():
+            if max(a, i) < min(b, next_i):
+                yield from tokens[j:next_j]
+            yield from (tokens[next_j + k] for k in range(size) if a <= next_i + k < b)
+            i, j = next_i + size, next_j + size
 
     def position(self, word: int) -> int:
         """In its session, from 1."""

@@ -60,7 +60,7 @@ def _table(found: Sequence[Mistake], top: int) -> Table:
     lines = [
         [
             f"{len(own):,}",
-            _short(own[0].original or own[0].reference),
+            _short(_as_in_file(own[0])),
             _short(own[0].systems),
             _context(own[0]),
             f"{own[0].session} {_place(own[0])}",
@@ -70,6 +70,11 @@ def _table(found: Sequence[Mistake], top: int) -> Table:
     header = ["times", "reference", "all systems", "between", "first at"]
     notes = [f"and {len(alike) - top:,} more"] * (len(alike) > top)
     return Table("Mistakes in the reference, the likeliest first", header, lines, notes)
+
+
+def _as_in_file(one: Mistake) -> str:
+    """Where characters are scored, the file's word is much more than what differs."""
+    return one.original if 0 < len(one.original) <= 2 * len(one.reference) + 2 else one.reference
 
 
 def _short(words: str) -> str:
@@ -83,4 +88,5 @@ def _context(one: Mistake) -> str:
 def _place(one: Mistake) -> str:
     if one.start is not None:
         return clock(one.start)
-    return f"line {one.line:,}" if one.original and one.line else f"word {one.position:,}"
+    # A plain text may be all on its first line.
+    return f"line {one.line:,}" if one.line and one.line > 1 else f"word {one.position:,}"
