@@ -39,7 +39,8 @@ def test_many_metrics_fit_the_terminal_and_none_is_lost(root, metrics, names):
     *lines, _signature = repr(results).splitlines()
     assert max(map(len, lines)) <= WIDTH
     for score in results.rows("corpora"):
-        cells = [cell for line in lines if score["system"] in line.split() for cell in line.split()]
+        own = [line for line in lines if f"{score['system'][-3:]} " in line]
+        cells = " ".join(own).split()
         assert {percent(score[name]) for name in metrics} <= set(cells)
         assert percent(score["der_missed"] / score["der_total"]) in cells
     assert {METRICS[name].title for name in metrics} <= set(" ".join(lines).split())

@@ -101,10 +101,13 @@ def test_a_system_that_score_ranks_by_wer_is_shown_by_wer(label):
 
 
 def test_the_commonest_errors_are_as_many_as_asked_for_and_leave_out_moved_words():
-    reference = [row("A", "a . a . b . c . c . d . . .", 0, 9), row("B", "ok", 4, 5)]
-    hypothesis = [row("1", "x . x . y . . ok . . e . e . f", 0, 9), row("2", "", 4, 5)]
+    reference = [row("A", "a 1 a 2 b 3 c 4 c 5 d 6 7 8 9 10 11 12 13", 0, 9), row("B", "ok", 4, 5)]
+    hypothesis = [
+        row("1", "x 1 x 2 y 3 4 5 6 7 ok 8 9 10 11 e 12 e 13 f", 0, 9),
+        row("2", "", 4, 5),
+    ]
     tables = show(reference, hypothesis, normalizer="none", top=1).details[-3:]
-    assert [one.rows for one in tables] == [[["2", "a", "x"]], [["1", "c"]], [["2", "e"]]]
+    assert [one.rows for one in tables] == [[["2", "a", "x"]], [["2", "c"]], [["2", "e"]]]
     more = show(reference, hypothesis, normalizer="none", top=9).details[-3:]
     assert [len(one.rows) for one in more] == [2, 2, 2]
     assert "ok" not in [cell for one in more for line in one.rows for cell in line]
