@@ -52,6 +52,8 @@ class Measure:
     terms: list[TermBlame] = field(default_factory=list)
     slices: list[SliceBlame] = field(default_factory=list)
     """If it fails: the user's slices in which the errors rose most since the run that passed."""
+    all_sessions: int = 0
+    """Those of this run, of which `sessions` are behind the figures."""
 
 
 @dataclass(frozen=True)
