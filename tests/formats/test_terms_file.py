@@ -83,6 +83,7 @@ def test_a_workbook(tmp_path, header):
         ("drug,maker,category\na,b,c\n", "terms.txt:1: does not show which column"),
         ("a\n" + "word " * 50, "terms.txt:2: a term or category is over the limit"),
         ("caf\xe9\n".encode("cp1252"), "terms.txt:1: is not UTF-8"),
+        pytest.param("a\n" * 300_000, "terms.txt: has over 100,000 terms", id="too many"),
         (b"%PDF-1.4", "terms.txt: is not text"),
         ('{"drugs": [1]}', "terms.txt: terms must be"),
     ],

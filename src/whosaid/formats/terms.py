@@ -4,6 +4,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from whosaid import files
@@ -19,6 +20,9 @@ Rows = list[tuple[int, list[str]]]
 Entry = tuple[str, str, int | None]
 """A term, its category and its line."""
 
+MOST_COLUMNS = 100
+"""The terms and their categories are among so many."""
+
 _SURELY_TERMS = set(
     """term terms keyword keywords keyterm keyterms word words phrase phrases vocabulary termlist
     wordorphrase begriff terme termino término""".split()
@@ -28,11 +32,14 @@ _SURELY_CATEGORIES = """category categories kategorie categorie catégorie categ
     entitytype termtype""".split()
 _CATEGORIES = [*_SURELY_CATEGORIES, "class", "kind", "group", "label", "tag"]
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_TOO_MANY = f"has over {limits.TERMS:,} terms, which is the limit"
 _ADD_HEADER = "put the header term,category above them, or term alone for a plain list"
 
 
 def read(location: str) -> TermList:
     document = Document(location, files.read_bytes(location))
+    if len(document.data) > limits.TERMS_BYTES:
+        raise document.error(f"is over the limit of {limits.TERMS_BYTES >> 20} MiB for terms")
     if document.binary == binary.EXCEL:
         entries = _of_workbook(document)
     elif document.json is not None:
@@ -59,7 +66,7 @@ def _checked(entries: Sequence[Entry], file: str | None) -> TermList:
     if not entries:
         raise InputError("has no terms" if file else "the list of terms is empty", file)
     if len(entries) > limits.TERMS:
-        raise InputError(f"has over {limits.TERMS:,} terms, which is the limit", file)
+        raise InputError(_TOO_MANY, file)
     for term, category, line in entries:
         if not term.strip():
             raise InputError("this row has a category and no term", file, line)
@@ -81,8 +88,12 @@ def _of_workbook(document: Document) -> list[Entry]:
 
 
 def _rows(document: Document) -> Rows:
-    lines = [(at, line.strip(" ")) for at, line in enumerate(document.lines, 1)]
-    lines = [(at, line) for at, line in lines if line.strip()]
+    filled = (
+        (at, line.strip(" ")) for at, line in enumerate(document.each_line(), 1) if line.strip()
+    )
+    lines = list(islice(filled, 2 * limits.TERMS))
+    if next(filled, None):
+        raise document.error(_TOO_MANY)
     skipped = {at for at, line in lines if re.match(r"#(\s|#|$)|sep=.$", line)}
     lines = [(at, line) for at, line in lines if at not in skipped]
     if mark := _delimiter(document, lines):
@@ -127,7 +138,7 @@ def _unquoted(cell: str) -> str:
 
 def _filled(rows: Rows) -> Rows:
     """Without empty rows and columns, and all of one width."""
-    rows = [(line, [cell.strip() for cell in cells]) for line, cells in rows]
+    rows = [(line, [cell.strip() for cell in cells[:MOST_COLUMNS]]) for line, cells in rows]
     used = sorted({at for _, cells in rows for at, cell in enumerate(cells) if cell})
     return [
         (line, [cells[at] if at < len(cells) else "" for at in used])

@@ -31,6 +31,7 @@ WORD_PAIRS = 10**10
 """Those that a session compares one at a time: words that overlap in time, or alternatives."""
 
 TERMS = 100_000
+TERMS_BYTES = 16 * 2**20
 TERM_CHARACTERS = 200
 """A list of terms, and one of them. A longer one is a transcript, which must not be stored."""
 
