@@ -165,8 +165,19 @@ def terms():
         listed = [*own, *names.read_text().splitlines()][:1000]
         full.with_name("terms.txt").write_text("\n".join(listed))
         full.write_text(f"terms = 'terms.txt'\n{full.read_text()}")
-        times = run_seconds([full], [plain], rounds=5)
-        yield Race(f"`whosaid run` with 1,000 terms, {work}", "itself without", *times, 0.91)
+        rounds = [
+            [_cpu_seconds(BIN / "whosaid", "run", p) for p in (full, plain)] for _ in range(7)
+        ]
+        times = map(min, zip(*rounds, strict=True))
+        yield Race(
+            f"`whosaid run` with 1,000 terms, {work}", "itself without", *times, 0.91, "CPU time"
+        )
+
+
+def _cpu_seconds(*command):
+    before = os.times()
+    output(*command)
+    return sum(os.times()[2:4]) - sum(before[2:4])
 
 
 def all_ami():
