@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import subprocess
 import sys
 
@@ -64,6 +65,13 @@ def test_of_more_than_four_systems_every_pair_still_has_its_verdict(cli, tmp_pat
     assert out.count("a is better") == 3
     assert "  bad cannot be told from twin\n" in out
     assert "the other 5 pairs differ as they are ranked" in out
+
+
+def test_of_many_systems_those_like_the_best_are_named_with_the_sessions_needed(cli, tmp_path):
+    far = {f"far{n}": [errors + 20 + n for errors in GOOD] for n in range(11)}
+    out = cli("score", *files(tmp_path, SYSTEMS | far)).out
+    assert "cannot be told from good: close\n  worse than good: the other 12 systems" in out
+    assert re.search(r"four times in five: close \d+\n", out)
 
 
 def test_common_sessions_narrow_every_figure_and_name_who_lacks_them(cli, tmp_path, monkeypatch):

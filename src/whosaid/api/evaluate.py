@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from whosaid.api.options import OPTIONS, Options, plan, tagged, with_keywords
 from whosaid.model.problems import InputError, Problem
@@ -14,9 +14,6 @@ from whosaid.report.spreadsheet import as_csv
 from whosaid.report.table import as_markdown
 from whosaid.report.terminal import summarize
 from whosaid.results import tables
-from whosaid.results.comparison import Comparison, Ranking, compare_entries
-from whosaid.results.entries import in_memory
-from whosaid.results.history import rate_name
 from whosaid.results.run import Run
 from whosaid.results.schema import Row
 from whosaid.results.tags import Tags
@@ -24,6 +21,9 @@ from whosaid.scoring import flow, tabulating
 from whosaid.scoring.aggregating import Totals
 from whosaid.scoring.counting import Pair
 from whosaid.settings import Settings
+
+if TYPE_CHECKING:  # The score of one system starts sooner without it.
+    from whosaid.results.comparison import Comparison, Ranking
 
 
 class Results(tables.Results):
@@ -47,15 +47,19 @@ class Results(tables.Results):
 
     def compare(
         self, *, metric: str | None = None, by_session: bool = False, seed: int = 0
-    ) -> Comparison:
+    ) -> "Comparison":
         """What `whosaid.compare` would give if these results were stored."""
+        from whosaid.results.comparison import compare_entries
+        from whosaid.results.entries import in_memory
+        from whosaid.results.history import rate_name
+
         runs = self.rows("runs")
         ids, protocol = [run["run_id"] for run in runs], runs[0]["protocol"]
         metric = metric and rate_name(metric)
         return compare_entries(in_memory(self), ids, protocol, metric, by_session, False, seed)
 
     @cached_property
-    def tested(self) -> list[Ranking]:
+    def tested(self) -> "list[Ranking]":
         """The rankings of `compare`, if there are several systems to compare."""
         systems = {row["system"] for row in self.each_row("corpora") if row["status"] == "ok"}
         return self.compare().rankings if len(systems) > 1 else []

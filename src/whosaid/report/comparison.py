@@ -1,16 +1,21 @@
 """Intervals and verdicts: in full for `compare`, and in short for `score`."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from whosaid.metrics import METRICS
 from whosaid.model.problems import some
 from whosaid.report.figures import change, count, figure, mean_title, p_value, title, unproved_notes
 from whosaid.report.table import Table
 from whosaid.report.tags import with_tags
-from whosaid.results.comparison import MOST_FOR_PAIRS, Comparison, Pair, Ranking, Standing
-from whosaid.results.statistics import LEVEL, UNITS_FOR_INTERVAL, units_needed
+from whosaid.results.statistics import LEVEL, MOST_FOR_PAIRS, UNITS_FOR_INTERVAL, units_needed
+
+if TYPE_CHECKING:  # The score of one system starts sooner without it.
+    from whosaid.results.comparison import Comparison, Pair, Ranking, Standing
 
 VERDICTS = {"unclear": "no clear difference", "too few": "no verdict"}
 
@@ -56,7 +61,7 @@ def gap_summary(rankings: Sequence[Ranking]) -> list[Table]:
         explained = {note for one in found for note in one.notes if note in (ADVICE, _UNCORRECTED)}
         notes = [note for note in table.notes if note not in explained]
         names = [one.name for one in ranking.systems]
-        found.append(table._replace(title=name, notes=notes, keys=1 if many else 2, names=names))
+        found.append(table._replace(title=name, notes=notes, keys=2, names=names))
     return found
 
 

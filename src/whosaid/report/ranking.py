@@ -1,11 +1,14 @@
 """What `score` and `run` print: the rankings with their cautions, then a little detail."""
 
+from __future__ import annotations
+
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, groupby
 from operator import itemgetter
+from typing import TYPE_CHECKING
 
 from whosaid.metrics import METRICS
 from whosaid.model.problems import some
@@ -17,10 +20,12 @@ from whosaid.report.own_slices import slice_tables
 from whosaid.report.table import WIDTH, Table, percent
 from whosaid.report.tags import tag_columns
 from whosaid.report.terms import category_tables
-from whosaid.results.comparison import Ranking
 from whosaid.results.pooling import official, unproved
 from whosaid.results.schema import Row
 from whosaid.results.tables import Results
+
+if TYPE_CHECKING:  # The score of one system starts sooner without it.
+    from whosaid.results.comparison import Ranking
 
 Cells = dict[str, Callable[[Row], str]]
 """Some columns: each one's title, and its cell for a row of `corpora`."""

@@ -1,17 +1,22 @@
 """Scores and comparisons as plain rows, for JSON and CSV. Rates and gaps are fractions."""
 
+from __future__ import annotations
+
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from whosaid.metrics import METRICS, RATES
 from whosaid.model.terms import TERM_RATE
 from whosaid.report.ranking import by_corpus, ranked
 from whosaid.results import tags
-from whosaid.results.comparison import Comparison, Ranking
 from whosaid.results.pooling import official
 from whosaid.results.schema import COUNTS, Row
 from whosaid.results.tables import Results
+
+if TYPE_CHECKING:  # The score of one system starts sooner without it.
+    from whosaid.results.comparison import Comparison, Ranking
 
 MOST_SLICES = 100
 """A slicing with more gets no columns, or a spreadsheet might not open the file."""

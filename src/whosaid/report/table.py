@@ -84,12 +84,12 @@ class Table(NamedTuple):
 
     def _folds(self, widths: Sequence[int]) -> Iterator[list[int]]:
         """The columns of each block."""
-        block = list(range(self.keys))
+        keys = block = list(range(len(widths))[: self.keys])
         for at in range(self.keys, len(widths)):
             if 0 < self.keys < len(block) and sum(widths[one] for one in (*block, at)) > WIDTH:
                 yield block
-                block = list(range(self.keys))
-            block.append(at)
+                block = keys
+            block = [*block, at]
         yield block
 
     def as_html(self) -> str:

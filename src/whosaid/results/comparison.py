@@ -15,9 +15,6 @@ from whosaid.results.history import History, rate_name
 from whosaid.results.pooling import means, unproved
 from whosaid.results.tags import Tags, shared
 
-MOST_FOR_PAIRS = 12
-"""With more systems, each is tested against the best alone."""
-
 
 @dataclass(frozen=True)
 class Standing:
@@ -212,7 +209,7 @@ def _rank(fields: Sequence[Field], names: Sequence[str], seed: int) -> Ranking:
 
     # Across runs the question is what changed; testing every other pair would only cost power.
     reruns = [(b, a) for a, b in combinations(names, 2) if rows[a]["system"] == rows[b]["system"]]
-    many = not reruns and len(names) > MOST_FOR_PAIRS
+    many = not reruns and len(names) > statistics.MOST_FOR_PAIRS
     if many:
         pairs = [(order[0], other) for other in order[1:]]
     else:

@@ -20,6 +20,9 @@ POWER = 0.8
 
 UNITS_FOR_INTERVAL = 3
 
+MOST_FOR_PAIRS = 12
+"""With more systems, each is tested against the best alone."""
+
 WIDEST = 1_000
 """An interval that reaches past this many times the rate says nothing, and is not given."""
 

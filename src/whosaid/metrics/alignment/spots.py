@@ -29,6 +29,8 @@ class Spots:
         self._by_stream = list(map(self.words.__getitem__, side.stream_order.tolist()))
         self._in_stream = np.argsort(side.stream_order).tolist()
         self._bounds = side.stream_bounds.tolist()
+        self._firsts: list[int] = side.session_words.tolist()
+        self._starts, self._ends = (times.round(3).tolist() for times in side.word_times)
 
     def segment(self, word: int) -> Segment:
         return self.side.segments[self._segment[word]]
@@ -57,13 +59,13 @@ class Spots:
 
     def position(self, word: int) -> int:
         """In its session, from 1."""
-        return word + 1 - int(self.side.session_words[self.session[word]])
+        return word + 1 - self._firsts[self.session[word]]
 
     def start(self, word: int) -> float | None:
-        return _seconds(self.side.word_times[0][word])
+        return _seconds(self._starts[word])
 
     def end(self, word: int) -> float | None:
-        return _seconds(self.side.word_times[1][word])
+        return _seconds(self._ends[word])
 
     def before(self, word: int, *, including: bool = False) -> str:
         """The last words of its stream before it."""
@@ -76,4 +78,4 @@ class Spots:
 
 
 def _seconds(time: float) -> float | None:
-    return None if math.isnan(time) else round(float(time), 3)
+    return None if math.isnan(time) else time
