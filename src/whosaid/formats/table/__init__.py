@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from whosaid import files
-from whosaid.formats import binary, choices, fields, headers, names, repeats, text
+from whosaid.formats import binary, choices, fields, headers, load, names, repeats, text
 from whosaid.formats.document import Document, UnknownFormatError
 from whosaid.formats.rows import Row, plain, read_columns, seconds
 from whosaid.formats.table import (
@@ -120,8 +120,7 @@ def _segments(document: Document, table: Table) -> list[Segment]:
             values[field] = list(map(_from_milliseconds, values[field]))
     if "duration" in values and "start" not in values and document.ids_are_paths:
         values["start"] = [0.0] * len(values["duration"])  # As in NeMo's manifests.
-    advice = f'; or set {document.option} to "start=,end=,duration=" to do without times'
-    segments = read_columns(document, values, table.line_of, time_advice=advice)
+    segments = read_columns(document, values, table.line_of)
     if document.slice_by:
         fields.attach(document, segments, ((c.name, c.values) for c in table.columns))
     is_word = "text" in chosen and chosen["text"].meaning[:2] == ("text", 3)
@@ -133,7 +132,7 @@ def _segments(document: Document, table: Table) -> list[Segment]:
         document.leave_out("a row given again with another code", len(again), "row")
         segments = [segment for at, segment in enumerate(segments) if at not in again]
     if "speaker" in chosen:
-        segments = _with_a_label_a_word(segments)
+        segments = _with_a_label_a_word(document, segments)
     settle_unit(document, segments)
     if document.data and "speaker" not in chosen and "speaker" not in document.columns:
         segments = text.named_in_cells(document, segments)
@@ -142,12 +141,13 @@ def _segments(document: Document, table: Table) -> list[Segment]:
     return repeats.said_once(document, segments)
 
 
-def _with_a_label_a_word(rows: list[Segment]) -> list[Segment]:
+def _with_a_label_a_word(document: Document, rows: list[Segment]) -> list[Segment]:
     """Split rows whose speaker is a list as long as their words, as in "1 1 2 2"."""
     labels = [(row.speaker or "").split() for row in rows[:20]]
     sizes = [len((row.text or "").split()) for row in rows[:20]]
     if list(map(len, labels)) != sizes or all(len(set(one)) == len(one) for one in labels):
         return rows
+    document.expect(load.ROW, sum((row.text or "").count(" ") for row in rows), more=True)
     return [
         replace(row, speaker=label, text=word, is_word=True)
         for row in rows
