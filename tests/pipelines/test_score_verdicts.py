@@ -71,7 +71,7 @@ def test_of_many_systems_those_like_the_best_are_named_with_the_sessions_needed(
     far = {f"far{n}": [errors + 20 + n for errors in GOOD] for n in range(11)}
     out = cli("score", *files(tmp_path, SYSTEMS | far)).out
     assert "cannot be told from good: close\n  worse than good: the other 12 systems" in out
-    assert re.search(r"four times in five: close \d+\n", out)
+    assert re.search(r"four times in five: \d+ for close\n", out)
 
 
 def test_common_sessions_narrow_every_figure_and_name_who_lacks_them(cli, tmp_path, monkeypatch):

@@ -6,6 +6,7 @@ import pytest
 from whosaid.report.comparison import more_sessions
 from whosaid.results.comparison import compare_entries
 from whosaid.results.entries import Entry
+from whosaid.results.statistics import units_needed
 
 NOISE = 0.03
 """How far a system's rate on a session, or on a group, strays by luck."""
@@ -68,6 +69,13 @@ def test_a_gap_of_nothing_gets_no_number_and_one_near_it_only_a_bound():
     assert (tied.pairs[0].verdict, tied.pairs[0].more_sessions) == ("unclear", None)
     close = ranking_of([errors, errors[::-1] + np.eye(8)[0]], [100] * 8)
     assert more_sessions(close, close.pairs[0]) == "over 800"
+
+
+def test_sessions_on_which_two_systems_tie_do_not_count_towards_the_fewest():
+    ranking = ranking_of([[0] * 8, [1] * 5 + [0] * 3], [100] * 8)
+    sessions = 8 + ranking.pairs[0].more_sessions
+    differing = np.random.default_rng(0).binomial(sessions, 5 / 8, 1_000)
+    assert 0.75 <= np.mean(differing >= units_needed(1)) <= 0.92
 
 
 def test_the_advice_for_groups_asks_for_new_groups():

@@ -154,7 +154,7 @@ def _like_best(ranking: Ranking) -> list[str]:
     worse = len(ranking.systems) - len(close) - 1
     found = [f"cannot be told from {best}: {', '.join(close) or 'none'}"]
     found += [f"worse than {best}: the other {count(worse, 'system')}"] * bool(worse)
-    if needs := [f"{p.b} {n}" for p in ranking.pairs if (n := more_sessions(ranking, p))]:
+    if needs := [f"{n} for {p.b}" for p in ranking.pairs if (n := more_sessions(ranking, p))]:
         found.append(f"{ADVICE}: {'; '.join(needs)}")
     advice = f"name up to {MOST_FOR_PAIRS} systems to test every pair of them"
     return [*([lacking] if (lacking := too_few(ranking)) else found), advice]

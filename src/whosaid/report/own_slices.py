@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from whosaid.metrics import METRICS, RATES
 from whosaid.metrics.slices import UNKNOWN, UNPAIRED
@@ -11,11 +11,13 @@ from whosaid.model.problems import some
 from whosaid.report.figures import count, figure, title
 from whosaid.report.table import Table
 from whosaid.report.tags import shortened
-from whosaid.results.comparison import Comparison
-from whosaid.results.history import History
 from whosaid.results.pooling import official
 from whosaid.results.schema import Row
-from whosaid.results.slice_changes import SliceBlame
+
+if TYPE_CHECKING:  # The score of one system starts sooner without them.
+    from whosaid.results.comparison import Comparison
+    from whosaid.results.history import History
+    from whosaid.results.slice_changes import SliceBlame
 
 MOST_LINES = 30
 """Of a corpus's table in a terminal, shared among its slicings."""
@@ -84,7 +86,7 @@ def page_tables(scores: Iterable[Row], slices: Iterable[Row], most: int = 50) ->
     ]
 
 
-def compared_tables(history: History, comparison: Comparison) -> list[Table]:
+def compared_tables(history: "History", comparison: "Comparison") -> list[Table]:
     """The same for what `compare` has ranked. Stored slices cannot leave out sessions."""
     stored = [row for id in comparison.runs for row in history.table("slices", id).to_pylist()]
     tables: list[Table] = []
@@ -101,7 +103,7 @@ def compared_tables(history: History, comparison: Comparison) -> list[Table]:
     return tables
 
 
-def rose_most(slices: Sequence[SliceBlame], metric: str) -> str:
+def rose_most(slices: Sequence["SliceBlame"], metric: str) -> str:
     """A sentence for `check`, or nothing."""
     places = " and ".join(
         f"{one.slicing} is {one.slice} "

@@ -255,9 +255,9 @@ def _tested(
             pair = replace(pair, verdict="too few", by_unit=dict(_by_unit(fields, a, b)))
         elif corrected <= statistics.LEVEL:
             pair = replace(pair, verdict="better" if gap.difference < 0 else "worse")
-        elif effects[at]:
+        elif effects[at].size:
             # Holm's method sets aside the clearer gaps, which would be found before this one.
-            rivals = sum(effect <= effects[at] for effect in effects)
+            rivals = sum(effect.size <= effects[at].size for effect in effects)
             rivals = math.comb(len(pairs) + 1, 2) if against_best else rivals
             more = max(1, statistics.units_to_find(effects[at], rivals) - units)
             sessions = math.ceil(more * sum(field.sessions for field in fields) / units)

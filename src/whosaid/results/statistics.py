@@ -61,6 +61,15 @@ class Gap(NamedTuple):
     p: float
 
 
+class Effect(NamedTuple):
+    """What the test sees of a gap in one unit."""
+
+    size: float
+    """The mean of the units' parts of the gap over their spread."""
+    differing: float
+    """The share of the units on which the two systems differ."""
+
+
 def rate(samples: Samples) -> float:
     return math.fsum(sample.rate for sample in samples) / len(samples)
 
@@ -128,28 +137,29 @@ def student(freedom: float) -> float:
     return math.sqrt(freedom) * math.tan(angle)
 
 
-def effect(a: Samples, b: Samples) -> float:
-    """The mean of the units' parts of a gap over their spread: what the test sees in one unit."""
+def effect(a: Samples, b: Samples) -> Effect:
     shares, weights = _shares(a, b).T
-    if abs(shares.sum()) <= _DUST:
-        return 0.0
     # The spread of few or uneven units is a poor guess, and too low a guess costs more power than
     # too high a one gains. The allowance for that was found by simulation.
     variance = shares.var(ddof=1) * (1 + 1.5 * (weights**2).sum())
-    return float(abs(shares.mean())) / max(math.sqrt(variance), _DUST / len(shares))
+    size = float(abs(shares.mean())) / max(math.sqrt(variance), _DUST / len(shares))
+    return Effect(size if abs(shares.sum()) > _DUST else 0.0, float(np.mean(abs(shares) > 0)))
 
 
-def units_to_find(effect: float, comparisons: int) -> int:
+def units_to_find(effect: Effect, comparisons: int) -> int:
     """The units with which a test at `LEVEL / comparisons` finds an effect with the chance `POWER`.
 
-    >>> units_to_find(0.5, 1), units_to_find(0.5, 6)
+    >>> units_to_find(Effect(0.5, 1), 1), units_to_find(Effect(0.5, 1), 6)
     (34, 52)
     """
     critical, margin = map(NormalDist().inv_cdf, (1 - LEVEL / comparisons / 2, POWER))
-    units = ((critical + margin) / effect) ** 2
+    units = ((critical + margin) / effect.size) ** 2
     # The spread is estimated too, from the units or their bundles: t in place of z (Guenther).
     units += critical**2 / 2 * max(1, units / BUNDLES)
-    return max(math.ceil(units), units_needed(comparisons))
+    # However wide the gap, enough units must differ, since swapping the others changes nothing.
+    fewest = units_needed(comparisons)
+    fewest_drawn = (fewest + margin * math.sqrt(fewest * (1 - effect.differing))) / effect.differing
+    return math.ceil(max(units, fewest_drawn))
 
 
 def against_first(systems: Sequence[Samples], seed: int = 0) -> list[float]:
