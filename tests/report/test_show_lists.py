@@ -143,6 +143,14 @@ def test_mistakes_are_where_all_agree_with_numbers_first_and_stammers_last():
     assert (spelled["original"], spelled["systems"]) == ("201.", "twenty nineteen")
 
 
+def test_words_missing_at_either_end_of_a_clip_are_found():
+    found = show({"A": "world is big"}, *[{"1": "hello world is big today"}] * 3).rows()
+    assert sorted(picked(found, "position", "before", "systems", "after")) == [
+        (0, "", "hello", "world is big"),
+        (3, "world is big", "today", ""),
+    ]
+
+
 def test_stammers_and_fillers_that_all_drop_stay_out_of_the_table():
     said = " ".join(f"a{n} a{n} b{n} um c{n}" for n in range(12)) + " teh end"
     heard = " ".join(f"a{n} b{n} c{n}" for n in range(12)) + " the end"

@@ -67,6 +67,8 @@ class _Reading(NamedTuple):
 
     holding: dict[int, _Stretch]
     following: dict[int, _Stretch]
+    opening: dict[int, _Stretch]
+    """Those at the start of a stream, by its first word."""
 
 
 class _Place(NamedTuple):
@@ -74,6 +76,8 @@ class _Place(NamedTuple):
     """The reference's first word here or, if it has none, the word before."""
     said: Sequence[int]
     written: list[str]
+    opens: bool = False
+    """Whether the words come before all of their speaker's, so that `first` is the word after."""
 
 
 def mistakes(batches: Iterable[Sequence[Comparison]], numerals: Container[str]) -> list[Mistake]:
@@ -117,7 +121,7 @@ def _suited(comparison: Comparison, first: Comparison) -> Comparison:
 def _reading(comparison: Comparison) -> _Reading:
     right, near = comparison.once(correct), comparison.once(heard)
     words, labels = word_texts(comparison.hypothesis), comparison.hypothesis.positions
-    reading = _Reading({}, {})
+    reading = _Reading({}, {}, {})
     for own, label in zip(comparison.reference.positions, cpwer.partners(comparison), strict=True):
         theirs = own[:0] if label == NOWHERE else labels[label]
         ref = np.r_[-1, np.flatnonzero(right.of_ref[own] != NOWHERE), len(own)]
@@ -130,6 +134,8 @@ def _reading(comparison: Comparison) -> _Reading:
             reading.holding.update(dict.fromkeys(stretch.said, stretch))
             touched = own[max(ref[at], 0) : ref[at + 1]].tolist()
             reading.following.update(dict.fromkeys(touched, stretch))
+            if at == 0 and len(own):
+                reading.opening[int(own[0])] = stretch
     return reading
 
 
@@ -143,6 +149,9 @@ def _agreed(spots: Spots, readings: Sequence[_Reading]) -> Iterator[_Place]:
     for word in sorted(set.intersection(*(set(one.following) for one in readings)) - wrong):
         if written := _shared([], [one.following[word] for one in readings]):
             yield _Place(word, [], written)
+    for word in sorted(set.intersection(*(set(one.opening) for one in readings)) - wrong):
+        if written := _shared([], [one.opening[word] for one in readings]):
+            yield _Place(word, [], written, opens=True)
 
 
 def _shared(said: Sequence[int], stretches: Sequence[_Stretch]) -> list[str] | None:
@@ -159,7 +168,8 @@ def _shared(said: Sequence[int], stretches: Sequence[_Stretch]) -> list[str] | N
 
 
 def _mistake(session: str, spots: Spots, place: _Place) -> Mistake:
-    first, said, written = place
+    first, said, written, opens = place
+    follows = not (said or opens)
     return Mistake(
         session=session,
         kind="missing words" if not said else "other words" if written else "extra words",
@@ -167,11 +177,11 @@ def _mistake(session: str, spots: Spots, place: _Place) -> Mistake:
         systems=" ".join(written),
         original=spots.original(said),
         speaker=spots.speaker(first),
-        position=spots.position(first),
+        position=spots.position(first) - opens,
         line=spots.segment(first).line,
-        start=spots.start(first) if said else spots.end(first),
-        before=spots.before(first, including=not said),
-        after=spots.after(max(said, default=first)),
+        start=spots.end(first) if follows else spots.start(first),
+        before=spots.before(first, including=follows),
+        after=spots.after(max(said, default=first), including=opens),
     )
 
 

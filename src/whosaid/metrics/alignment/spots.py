@@ -72,8 +72,8 @@ class Spots:
         at, first = self._in_stream[word] + including, self._bounds[self.stream[word]]
         return " ".join(self._by_stream[max(first, at - CONTEXT_WORDS) : at])
 
-    def after(self, word: int) -> str:
-        at, end = self._in_stream[word] + 1, self._bounds[self.stream[word] + 1]
+    def after(self, word: int, *, including: bool = False) -> str:
+        at, end = self._in_stream[word] + 1 - including, self._bounds[self.stream[word] + 1]
         return " ".join(self._by_stream[at : min(end, at + CONTEXT_WORDS)])
 
 

@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from whosaid.metrics.alignment.passages import Passage
 from whosaid.metrics.alignment.turns import Turn
 from whosaid.metrics.alignment.words import AlignedWord
+from whosaid.model.segments import NO_SPEAKER
 from whosaid.report.alignment.positions import clock
 from whosaid.report.escapes import printable
 
@@ -45,7 +46,8 @@ def blocks(
         total, turns = len(turns), [turn for turn in turns if turn.differs]
         yield f"The systems differ in {len(turns):,} of {total:,} turns."
     for turn in turns:
-        labels = " | ".join(filter(None, turn.labels)) if turn.speaker else ""
+        named = (label for label in turn.labels if label and label != NO_SPEAKER)
+        labels = " | ".join(named) if turn.speaker else ""
         parts = [turn.session * several, clock(turn.start), turn.name, labels and f"({labels})"]
         heading = _painted(printable("  ".join(filter(None, parts))), "1", colour)
         yield "\n".join([heading, *_lines(turn, names, colour, width)])
