@@ -313,6 +313,7 @@ GERMAN += ";;;;;\r\n\r\n2;Café ;2.400,25;FALSE;;\r\n"
 SAVED = {
     "plain.csv": 'id,sector,snr,live\n001,"Oil, gas",1.5,true\n002,Café,2400.25,false\n'.encode(),
     "german.csv": GERMAN.encode("utf-8-sig"),
+    "french.csv": GERMAN.replace("2.400,25", "2\u202f400,250").replace("1,5", "1,500").encode(),
     "unicode.txt": GERMAN.replace(";", "\t").encode("utf-16"),
     "titled.csv": 'Calls, 2027\n\n,id,sector,snr,live\n0,1.0,"Oil, gas",1.50,True\n'
     '1,2.0,Café,"2,400.25",False\nTotal,,,2401.75,\n'.encode(),
@@ -482,3 +483,24 @@ def test_common_sessions_keep_their_own_slices(tmp_path):
     table = "session,kind\nc1,a\nc2,b\nc3,c\n"
     results = sliced(tmp_path, table, SAID, WRITTEN[3:], common_sessions=True)
     assert own(results) == {"kind": {"b": (1, 5)}}
+
+
+def test_transcripts_are_known_by_their_words_under_any_name(tmp_path):
+    said = [row(None, "今天天气很好", session="a"), row(None, "turn it off", session="b")]
+    table = "id,内容,words,intent\na,今天天气很好。,6,weather\nb,Turn it off!,3,off\n"
+    assert own(sliced(tmp_path, table, said, said)).keys() == {"words", "intent"}
+    by_word = [row("A", word) | {"whole": "did it ship"} for word in ("did", "it", "ship")]
+    with pytest.raises(whosaid.WhosaidError, match="which holds the words"):
+        evaluate(by_word, by_word, slice_by="whole")
+
+
+def test_a_table_of_speakers_alone_never_gets_the_unpaired_labels(tmp_path):
+    found = own(sliced(tmp_path, "speaker,accent\nAnn,us\nBo,us\nCy,us\nDi,uk\n"))
+    assert found == {"accent": {"us": (2, 12), "uk": (2, 2), "unpaired labels": (4, 0)}}
+
+
+def test_typing_does_not_part_a_slice_nor_spoil_a_numeric_column():
+    typed = Counter(["Café", "Café", "Cafe\u0301", "CAFÉ.", "", "Unknown"])
+    assert [*slice_names("place", typed).values()] == ["Café"] * 3 + ["unknown"] * 2
+    ages = slice_names("age", Counter([*map(str, range(18, 83)), "４０", "90+", "#N/A"]))
+    assert [*ages.values()][-3:] == ["30 to under 50", "90+", "unknown"]

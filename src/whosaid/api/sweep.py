@@ -77,7 +77,9 @@ def _asking_for(metrics: Sequence[str], pairs: Iterable[Pair]) -> Iterator[Pair]
     for pair in pairs:
         batch = pair.own.batch
         wanted = tuple(name for name in batch.metrics if name in metrics)
-        yield replace(pair, own=replace(pair.own, batch=replace(batch, metrics=wanted)))
+        yield replace(
+            pair, own=replace(pair.own, batch=replace(batch, metrics=wanted, slicings=()))
+        )
 
 
 def _about(setting: str | None, settings: Settings) -> Row:

@@ -6,12 +6,17 @@ from datetime import datetime, time
 from itertools import chain, islice
 from typing import Any
 
+from rapidfuzz.distance import LCSseq
+
 from whosaid.formats.document import Document
 from whosaid.model.problems import UsageError, quoted, redact, storable
 from whosaid.model.segments import Segment
 
 SPEAKER = "speaker"
 """The field that every reference has, whatever its format calls it."""
+
+_STRETCH = 12
+"""So many words of a longer text are speech; a few of them may be a name."""
 
 _NOT_PLAIN = re.compile(r"[^\w.]+|_")
 
@@ -64,12 +69,12 @@ def attach(
     """Give each segment, which stands for one row, its values of the named fields."""
     known = dict(columns)
     document.fields |= dict.fromkeys(known)
-    found = []
+    found, texts = [], [segment.text or "" for segment in segments]
     for name in document.slice_by:
         cells = [""] * len(segments)
         for path in [] if name == SPEAKER else paths_of(name, known):
             cells = [own or cell(value) for own, value in zip(cells, known[path], strict=True)]
-            if path == document.used.get("text") or _repeats_speech(cells, segments):
+            if path == document.used.get("text") or is_speech(zip(cells, texts, strict=True)):
                 cause = f"slice_by names {name}, which holds the words; the tables store none"
                 raise document.error(cause)
         found.append(cells)
@@ -91,13 +96,23 @@ def paths_of(name: str, known: Mapping[str, object]) -> list[str]:
 
 
 def shown(name: str) -> str:
-    """A field's or a column's name for a message. One that may be speech is not to be stored."""
+    """A name or a value for a message. One that may be speech is quoted, and so not stored."""
     return name if re.fullmatch(r"[\w.-]{1,40}", name, re.ASCII) else quoted(name)
 
 
-def _repeats_speech(cells: Sequence[str], segments: Sequence[Segment]) -> bool:
-    """Whether a field is the transcript again: normalized, say, or a system's."""
-    from whosaid.formats.table.column import SAMPLE, likeness
+def is_speech(pairs: Iterable[tuple[str, str]]) -> bool:
+    """Whether cells, each beside what was said there, are that again: normalized, say.
 
-    pairs = ((own, segment.text or "") for own, segment in zip(cells, segments, strict=True))
-    return likeness(islice(filter(all, pairs), SAMPLE)) > 0.3
+    Either may be a part of the other. A name or a topic that is spoken once is not speech.
+
+    >>> is_speech([("DID IT SHIP", "Did it ship?")]), is_speech([("ship", "Did it ship yet?")])
+    (True, False)
+    """
+    from whosaid.formats.table.column import SAMPLE, words_of
+
+    same = total = 0
+    for pair in islice(filter(all, pairs), SAMPLE):
+        written, said = map(words_of, pair)
+        same += LCSseq.similarity(written, said)
+        total += min(max(len(written), _STRETCH), len(said))
+    return 2 * same > total

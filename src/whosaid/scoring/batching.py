@@ -137,10 +137,10 @@ def route(
             if meeting := (first.settings or settings).conventions.meeting:
                 others = (_summaries(contents_of(side)) for side in systems)
                 reference = matching.shared_by_devices(reference, others, meeting)
-            if wanted := contents[0].slicings:
+            if contents[0].slicings:
                 from whosaid.scoring.slicing import planning
 
-                slicings, problems = planning.plan(first, wanted, reference.sessions)
+                slicings, problems = planning.plan(contents, reference.sessions)
                 head = head.adding((None, problem) for problem in problems)
     except InputError as error:
         head = head.adding([(None, error.problem)])

@@ -76,7 +76,7 @@ def _of_text(document: Document) -> Table:
             advice = f"; put quotes around text with a {delimiter!r}" * (not is_short)
             cause = f"this row has {len(row)} cells and the header {width}{advice}"
             raise document.error(cause, line)
-    table = _table(document, rows)
+    table = _table(document, [(line, [" ".join(c.split()) for c in row]) for line, row in rows])
     delimited.plain_numbers([c.values for c in table.columns if c.is_number], delimiter)
     return table._replace(columns=[Column(c.name, c.values) for c in table.columns])
 

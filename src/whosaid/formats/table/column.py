@@ -136,11 +136,12 @@ def likeness(pairs: Iterable[tuple[str, str]]) -> float:
 
     same = total = 0
     for pair in pairs:
-        ours, theirs = ([*filter(None, map(plain, _tokens(cell)))] for cell in pair)
+        ours, theirs = map(words_of, pair)
         same += Indel.similarity(ours, theirs)
         total += len(ours) + len(theirs)
     return same / (total or 1)
 
 
-def _tokens(cell: str) -> list[str]:
-    return UNSPACED.sub(r" \g<0> ", cell[:2000]).split()
+def words_of(cell: str) -> list[str]:
+    """The first of them, without case and marks."""
+    return [*filter(None, map(plain, UNSPACED.sub(r" \g<0> ", cell[:2000]).split()))]

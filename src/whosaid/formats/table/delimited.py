@@ -13,7 +13,7 @@ from whosaid.model import limits
 
 _NAMED_AS_TABLE = re.compile(r"\.([ct]sv|nlp)\b", re.IGNORECASE)
 _COMMA_DECIMALS = re.compile(r"-?(?:\d+|[1-9]\d{0,2}(?:[.\s]\d{3})+)(?:,\d+)?")
-_POINT_DECIMALS = re.compile(r"-?(?:\d+|[1-9]\d{0,2}(?:[,\s’']\d{3})+)(?:\.\d+)?")
+_POINT_DECIMALS = re.compile(r"-?(?:\d+|[1-9]\d{0,2}([,\s’'])\d{3}(?:\1\d{3})*)(?:\.\d+)?")
 
 
 def is_named_as_table(document: Document) -> bool:

@@ -34,6 +34,8 @@ class Keyed(NamedTuple):
     rows: dict[str, dict[str | None, list[int]]]
     """By session, then by speaker, with None for the rows of the whole session."""
     problems: list[Problem]
+    by_session: bool
+    """Whether the table names sessions, and not only speakers."""
 
 
 def match(table: Metadata, known: Known) -> Keyed | None:
@@ -76,7 +78,7 @@ def match(table: Metadata, known: Known) -> Keyed | None:
             what = "speaker" if speaker and table.columns[speaker][row] else "session"
             cause = f"the row for {key} matches no {what} of the reference"
             problems.append(table.problem("unmatched_row", cause, row))
-    return Keyed(named, rows, problems) if rows else None
+    return Keyed(named, rows, problems, session is not None) if rows else None
 
 
 def mismatch(table: Metadata, known: Known) -> str:

@@ -14,6 +14,7 @@ from whosaid.formats.table.column import SAMPLE, Column
 from whosaid.model.problems import InputError, Problem, UsageError
 
 MOST_COLUMNS = 200
+SPEECH = "may hold speech"
 
 _SENTENCE = 8
 """A column whose usual cell has so many words is no label, and may be a transcript."""
@@ -61,8 +62,7 @@ def read(given: object) -> Metadata:
     columns = {}
     for column in table.columns:
         if column.is_nested or _may_be_speech(column):
-            cause = f"the column {fields.shown(column.name)} may hold speech, so it is left out"
-            document.warn("column_left_out", cause)
+            document.problems.append(left_out(document.name, column.name, SPEECH))
         else:
             columns[fields.cell(column.name)] = list(map(fields.cell, column.values))
     if len(columns) < 2:
@@ -72,6 +72,11 @@ def read(given: object) -> Metadata:
         )
     lines = list(map(table.line_of, range(len(table.columns[0].values))))
     return Metadata(document.name, columns, lines, document.problems)
+
+
+def left_out(file: str, column: str, why: str) -> Problem:
+    cause = f"the column {fields.shown(column)} {why}, so it is left out"
+    return Problem("warning", "column_left_out", cause, file)
 
 
 def _may_be_speech(column: Column) -> bool:

@@ -2,62 +2,77 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from whosaid.formats import fields
 from whosaid.metrics.slices import UNKNOWN
 from whosaid.model.problems import InputError, Problem, some
 from whosaid.scoring import holdings
 from whosaid.scoring.holdings import Sessions
-from whosaid.scoring.plan import Side, Slicings
+from whosaid.scoring.listing import Contents
+from whosaid.scoring.plan import Side
 from whosaid.scoring.slicing import Level, Slicing, keys
-from whosaid.scoring.slicing.metadata import Metadata
-from whosaid.scoring.slicing.ranges import slice_names
+from whosaid.scoring.slicing.metadata import SPEECH, Metadata, left_out
+from whosaid.scoring.slicing.ranges import slice_names, spelling
 from whosaid.scoring.support import whole
 
 MOST_SLICES = 10_000
 """Of one slicing. More are an id for each row, and would make the sums as large as the corpus."""
 
 
-def plan(side: Side, wanted: Slicings, reference: Sessions) -> tuple[list[Slicing], list[Problem]]:
-    """The slicings of the reference's sessions, in sorted order. A mistake raises."""
+def plan(contents: Sequence[Contents], reference: Sessions) -> tuple[list[Slicing], list[Problem]]:
+    """From the reference's contents, the slicings of its sessions in sorted order."""
+    side, wanted = contents[0].side, contents[0].slicings
+    assert wanted is not None
     reference = dict(sorted(reference.items()))
     speakers = {id: whole(held).speakers for id, held in reference.items()}
-    found, problems = list[Slicing](), list[Problem]()
+    found = []
     for at, name in enumerate(wanted.slice_by):
         if name == fields.SPEAKER:
             own = [{one: one for one in names} for names in speakers.values()]
             found.append(Slicing("slice_by", name, "speaker", own))
         else:
             found.append(_of_field(side, reference, name, at))
-    if table := wanted.metadata:
-        known = keys.Known(side.corpus, holdings.paths(reference), speakers, wanted.pattern)
-        problems += table.problems
-        if keyed := keys.match(table, known):
-            problems += [*keyed.problems, *_without_rows(table, keyed, known)]
-            said = {
-                field: column
-                for held in reference.values()
-                for field, column in held[0].file.columns
-            }
-            left_out = {*keyed.columns, said.get("text")}
-            found += [
-                _of_column(table, n, keyed, known) for n in table.columns if n not in left_out
-            ]
-        elif table.corpora:  # It is an error if none of them matches: see `rows.settle`.
-            problems.append(table.problem("no_metadata", keys.mismatch(table, known)))
-        else:
-            raise table.error(keys.mismatch(table, known))
-    kept = []
-    for slicing in found:
-        parts = ([one] if isinstance(one, str) else one.values() for one in slicing.slices)
-        if len(set().union(*parts)) <= MOST_SLICES:
-            kept.append(slicing)
+        if excess := _excess(found[-1]):
+            raise InputError(excess, side.location)
+    if wanted.metadata is None:
+        return found, []
+    known = keys.Known(side.corpus, holdings.paths(reference), speakers, wanted.pattern)
+    openings = {id: " ".join(texts) for one in contents for id, (texts, _) in one.sample}
+    columns, problems = _of_table(wanted.metadata, known, openings)
+    return found + columns, [*wanted.metadata.problems, *problems]
+
+
+def _excess(slicing: Slicing) -> str | None:
+    parts = ([one] if isinstance(one, str) else one.values() for one in slicing.slices)
+    if len(set(chain.from_iterable(parts))) <= MOST_SLICES:
+        return None
+    return f"{slicing.name} has over {MOST_SLICES:,} values, which is the limit for a slicing"
+
+
+def _of_table(
+    table: Metadata, known: keys.Known, openings: Mapping[str, str]
+) -> tuple[list[Slicing], list[Problem]]:
+    """`openings` has how some sessions begin, which shows up transcripts under any name."""
+    keyed = keys.match(table, known)
+    if keyed is None and table.corpora:  # An error only if none of them matches: `rows.settle`.
+        return [], [table.problem("no_metadata", keys.mismatch(table, known))]
+    if keyed is None:
+        raise table.error(keys.mismatch(table, known))
+    found, problems = [], [*keyed.problems, *_without_rows(table, keyed, known)]
+    samples = [
+        (rows[0], text) for id, text in openings.items() for rows in keyed.rows.get(id, {}).values()
+    ]
+    for name, cells in table.columns.items():
+        if name in keyed.columns:
             continue
-        cause = f"{slicing.name} has over {MOST_SLICES:,} values, which is the limit for a slicing"
-        if not table or slicing.source == "slice_by":
-            raise InputError(cause, side.location)
-        problems.append(table.problem("column_left_out", f"{cause}, so it is left out"))
-    return kept, problems
+        if fields.is_speech((cells[row], text) for row, text in samples):
+            problems.append(left_out(table.file, name, SPEECH))
+        elif _excess(slicing := _of_column(table, name, keyed, known)):
+            problems.append(left_out(table.file, name, f"has over {MOST_SLICES:,} values"))
+        else:
+            found.append(slicing)
+    return found, problems
 
 
 def _of_field(side: Side, reference: Sessions, name: str, at: int) -> Slicing:
@@ -97,10 +112,9 @@ def _of_column(table: Metadata, name: str, keyed: keys.Keyed, known: keys.Known)
     def agreed(key: str, rows: Sequence[int]) -> str:
         first, *others = [row for row in rows if cells[row]] or rows
         for row in others:
-            if cells[row] != cells[first]:
-                cause = (
-                    f"{name} is {cells[row]} for {key}, but {cells[first]} in {table.place(first)}"
-                )
+            if spelling(cells[row]) != spelling(cells[first]):
+                here, there = (fields.shown(cells[at]) for at in (row, first))
+                cause = f"{name} is {here} for {key}, but {there} in {table.place(first)}"
                 raise table.error(f"{cause}; keep one row", row)
         return cells[first]
 
@@ -120,7 +134,7 @@ def _of_column(table: Metadata, name: str, keyed: keys.Keyed, known: keys.Known)
     ]
     # A table of speakers repeats what it says of their session, such as its sector.
     sizes = [len(set(own.values())) for own in of_speakers]
-    if max(sizes) == 1 and any(len(own) > 1 for own in of_speakers):
+    if keyed.by_session and max(sizes) == 1 and any(len(own) > 1 for own in of_speakers):
         slices = [next(iter(own.values()), UNKNOWN) for own in of_speakers]
         return Slicing("metadata", name, "session", slices)
     return Slicing("metadata", name, "speaker", of_speakers)

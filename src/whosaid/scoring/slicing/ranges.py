@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from bisect import bisect_right
 from collections import Counter
 from itertools import accumulate, count, pairwise
@@ -10,6 +11,8 @@ from whosaid.formats.table import delimited
 from whosaid.metrics.slices import UNKNOWN
 
 RANGES = 4
+MOSTLY = 0.8
+"""A column is numeric if this share of its distinct values is."""
 FEW_VALUES = 5
 """So many numbers keep their values, and twice as many if most of them recur."""
 
@@ -26,24 +29,47 @@ def slice_names(column: str, values: Counter[str]) -> dict[str, str]:
     >>> list(dict.fromkeys(slice_names("age", Counter(map(str, range(18, 83)))).values()))
     ['under 30', '30 to under 50', '50 to under 70', '70 and over']
     """
-    given = [value for value in values if not _NO_NUMBER.fullmatch(value)]
-    plain = [value.replace("−", "-") for value in given]
-    delimited.plain_numbers([plain], ",")
-    if not given or _IDENTIFIER.search(column) or not all(map(_NUMBER.fullmatch, plain)):
+    if _IDENTIFIER.search(column):
         return {value: value or UNKNOWN for value in values}
-    numbers = dict(zip(given, map(float, plain), strict=True))
+    given = [value for value in values if not _NO_NUMBER.fullmatch(value)]
+    plain = [unicodedata.normalize("NFKC", value).replace("−", "-") for value in given]
+    delimited.plain_numbers([plain], ",")
+    numbers = {k: float(v) for k, v in zip(given, plain, strict=True) if _NUMBER.fullmatch(v)}
+    if not numbers or len(numbers) < MOSTLY * len(given):
+        return _in_one_spelling(values)
+    # What is no number, such as "90+", is a slice of its own.
+    named = {value: value for value in given} | _of_numbers(numbers, values)
+    return {value: named.get(value, UNKNOWN) for value in values}
+
+
+def spelling(value: str) -> str:
+    """A value without what typing varies. "a" and "A" may be two things.
+
+    >>> spelling("RETAIL.") == spelling("Retail"), spelling("a") == spelling("A")
+    (True, False)
+    """
+    folded = unicodedata.normalize("NFKC", value).casefold().rstrip(".")
+    return folded if folded[1:] else value
+
+
+def _in_one_spelling(values: Counter[str]) -> dict[str, str]:
+    usual = {"": UNKNOWN, UNKNOWN: UNKNOWN}
+    for value in sorted(values, key=lambda value: (-values[value], value)):
+        usual.setdefault(spelling(value), value)
+    return {value: usual[spelling(value)] for value in values}
+
+
+def _of_numbers(numbers: dict[str, float], values: Counter[str]) -> dict[str, str]:
     rows = Counter[float]()
     for value, number in numbers.items():
         rows[number] += values[value]
     if len(rows) <= FEW_VALUES or len(rows) <= min(2 * FEW_VALUES, rows.total() / 2):
-        named = {value: _written(number) for value, number in numbers.items()}
-    else:
-        edges = _edges(rows)
-        low = list(map(_written, edges))
-        inner = (f"{a} to under {b}" for a, b in pairwise(low))
-        names = [f"under {low[0]}", *inner, f"{low[-1]} and over"]
-        named = {value: names[bisect_right(edges, number)] for value, number in numbers.items()}
-    return {value: named.get(value, UNKNOWN) for value in values}
+        return {value: _written(number) for value, number in numbers.items()}
+    edges = _edges(rows)
+    low = list(map(_written, edges))
+    inner = (f"{a} to under {b}" for a, b in pairwise(low))
+    names = [f"under {low[0]}", *inner, f"{low[-1]} and over"]
+    return {value: names[bisect_right(edges, number)] for value, number in numbers.items()}
 
 
 def _edges(rows: Counter[float]) -> list[float]:
