@@ -504,3 +504,16 @@ def test_typing_does_not_part_a_slice_nor_spoil_a_numeric_column():
     assert [*slice_names("place", typed).values()] == ["Café"] * 3 + ["unknown"] * 2
     ages = slice_names("age", Counter([*map(str, range(18, 83)), "４０", "90+", "#N/A"]))
     assert [*ages.values()][-3:] == ["30 to under 50", "90+", "unknown"]
+
+
+def test_a_count_does_not_stand_in_for_a_session_column_that_matches_nothing(tmp_path):
+    said = [one | {"session_id": one["session_id"][1]} for one in SAID]
+    with pytest.raises(whosaid.WhosaidError, match="no row matches: the column session has x"):
+        sliced(tmp_path, "session,quarter\nx,1\ny,2\nz,3\n", said, said)
+
+
+def test_speakers_of_several_sessions_are_one_slice_however_they_are_typed():
+    said = [
+        row(name, "any pain", session=str(at)) for at, name in enumerate(["Doctor", "doctor"] * 2)
+    ]
+    assert own(evaluate(said, said, slice_by="speaker")) == {"speaker": {"Doctor": (0, 8)}}

@@ -52,6 +52,12 @@ def cell(value: Any) -> str:
     return storable(redact(text)) if "://" in text or not text.isascii() else text
 
 
+def cells_of(values: Sequence[Any]) -> list[str]:
+    if set(map(type, values)) <= {str, type(None)}:  # Most columns have few distinct values.
+        return list(map({value: cell(value) for value in set(values)}.__getitem__, values))
+    return list(map(cell, values))
+
+
 def columns_of(rows: Sequence[Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
     """Each key's values. Those of an object inside the rows follow, as in `custom.accent`."""
     rows = [row if isinstance(row, dict) else {} for row in rows]
@@ -73,7 +79,7 @@ def attach(
     for name in document.slice_by:
         cells = [""] * len(segments)
         for path in [] if name == SPEAKER else paths_of(name, known):
-            cells = [own or cell(value) for own, value in zip(cells, known[path], strict=True)]
+            cells = [a or b for a, b in zip(cells, cells_of(known[path]), strict=True)]
             if path == document.used.get("text") or is_speech(zip(cells, texts, strict=True)):
                 cause = f"slice_by names {name}, which holds the words; the tables store none"
                 raise document.error(cause)

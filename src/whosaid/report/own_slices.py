@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from whosaid.metrics import METRICS, RATES
 from whosaid.metrics.slices import UNKNOWN, UNPAIRED
@@ -15,7 +15,9 @@ from whosaid.results.comparison import Comparison
 from whosaid.results.history import History
 from whosaid.results.pooling import official
 from whosaid.results.schema import Row
-from whosaid.results.slice_changes import SliceBlame
+
+if TYPE_CHECKING:
+    from whosaid.results.slice_changes import SliceBlame
 
 MOST_LINES = 30
 """Of a corpus's table in a terminal, shared among its slicings."""
@@ -101,7 +103,7 @@ def compared_tables(history: History, comparison: Comparison) -> list[Table]:
     return tables
 
 
-def rose_most(slices: Sequence[SliceBlame], metric: str) -> str:
+def rose_most(slices: Sequence["SliceBlame"], metric: str) -> str:
     """A sentence for `check`, or nothing."""
     places = " and ".join(
         f"{one.slicing} is {one.slice} "

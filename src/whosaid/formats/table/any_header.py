@@ -69,7 +69,7 @@ def _of_text(document: Document) -> Table:
     skipped = next(at for at, line in enumerate(document.lines) if line[:2000] == first)
     rows = list(delimited.records(document, skipped, delimiter))
     width = len(rows[0][1])
-    for line, row in rows:
+    for line, row in (one for one in rows if len(one[1]) != width):
         # Editors trim the delimiter before an empty last cell; a shorter row has lost more.
         is_short = 0 < _width(row) <= len(row) < _width(rows[0][1]) - 1
         if _width(row) > width or (is_short and not grid.is_total(row)):
@@ -106,7 +106,10 @@ def _usual_width(rows: Rows) -> int:
 
 
 def _width(row: Sequence[Any]) -> int:
-    return next((at for at in range(len(row), 0, -1) if str(row[at - 1]).strip()), 0)
+    width = len(row)
+    while width and not str(row[width - 1]).strip():
+        width -= 1
+    return width
 
 
 def _table(document: Document, rows: Rows) -> Table:

@@ -57,13 +57,16 @@ def match(table: Metadata, known: Known) -> Keyed | None:
     if keys is None and (speaker is None or _names_sessions(columns)):
         return None
     problems = []
+    if session and _rank(session) is None:
+        found = table.problem("column_found", f"the column {session} gives the sessions")
+        problems.append(found._replace(severity="note"))
     if keys and speaker and _is_given_once(keys):
         keys = Column("", keys).filled_down
         cause = "blank cells of the session column were taken to repeat the cell above"
         problems.append(table.problem("cells_filled", cause))
 
     rows: dict[str, dict[str | None, list[int]]] = {}
-    used, people = set(), _People(known.speakers)
+    used, people = set(), _People(known.speakers if speaker else {})
     for at, row in enumerate(own):
         name = columns[speaker][at] if speaker else ""
         for id in sessions.get(keys[at], ()) if keys else people.sessions_of(name):
@@ -139,6 +142,7 @@ def _session_column(
         if names is others:  # A count or a quarter may equal a few ids by chance.
             sizes = {name: min(len(set(columns[name])), len(known.paths)) for name in fits}
             fits = [name for name in fits if 2 * len(found[name]) > sizes[name]]
+            fits = [name for name in fits if not (surest and all(map(str.isdigit, found[name])))]
         if fits:
             best = max(fits, key=covered.__getitem__)
             given = {name: list(map(found[name].get, columns[name])) for name in fits}

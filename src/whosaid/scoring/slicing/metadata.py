@@ -64,7 +64,7 @@ def read(given: object) -> Metadata:
         if column.is_nested or _may_be_speech(column):
             document.problems.append(left_out(document.name, column.name, SPEECH))
         else:
-            columns[fields.cell(column.name)] = list(map(fields.cell, column.values))
+            columns[fields.cell(column.name)] = fields.cells_of(column.values)
     if len(columns) < 2:
         raise document.error(
             "is not a table to slice by: it needs a header, and under it a column of sessions or "

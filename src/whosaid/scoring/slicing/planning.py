@@ -13,7 +13,7 @@ from whosaid.scoring.listing import Contents
 from whosaid.scoring.plan import Side
 from whosaid.scoring.slicing import Level, Slicing, keys
 from whosaid.scoring.slicing.metadata import SPEECH, Metadata, left_out
-from whosaid.scoring.slicing.ranges import slice_names, spelling
+from whosaid.scoring.slicing.ranges import in_one_spelling, slice_names, spelling
 from whosaid.scoring.support import whole
 
 MOST_SLICES = 10_000
@@ -29,7 +29,8 @@ def plan(contents: Sequence[Contents], reference: Sessions) -> tuple[list[Slicin
     found = []
     for at, name in enumerate(wanted.slice_by):
         if name == fields.SPEAKER:
-            own = [{one: one for one in names} for names in speakers.values()]
+            usual = in_one_spelling(Counter(chain.from_iterable(speakers.values())))
+            own = [{one: usual[one] for one in names} for names in speakers.values()]
             found.append(Slicing("slice_by", name, "speaker", own))
         else:
             found.append(_of_field(side, reference, name, at))
@@ -110,6 +111,8 @@ def _of_column(table: Metadata, name: str, keyed: keys.Keyed, known: keys.Known)
     names = slice_names(name, Counter(cells))
 
     def agreed(key: str, rows: Sequence[int]) -> str:
+        if len(rows) == 1:
+            return cells[rows[0]]
         first, *others = [row for row in rows if cells[row]] or rows
         for row in others:
             if spelling(cells[row]) != spelling(cells[first]):

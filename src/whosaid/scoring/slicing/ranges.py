@@ -36,7 +36,7 @@ def slice_names(column: str, values: Counter[str]) -> dict[str, str]:
     delimited.plain_numbers([plain], ",")
     numbers = {k: float(v) for k, v in zip(given, plain, strict=True) if _NUMBER.fullmatch(v)}
     if not numbers or len(numbers) < MOSTLY * len(given):
-        return _in_one_spelling(values)
+        return in_one_spelling(values)
     # What is no number, such as "90+", is a slice of its own.
     named = {value: value for value in given} | _of_numbers(numbers, values)
     return {value: named.get(value, UNKNOWN) for value in values}
@@ -52,7 +52,8 @@ def spelling(value: str) -> str:
     return folded if folded[1:] else value
 
 
-def _in_one_spelling(values: Counter[str]) -> dict[str, str]:
+def in_one_spelling(values: Counter[str]) -> dict[str, str]:
+    """Each value as it is most often typed."""
     usual = {"": UNKNOWN, UNKNOWN: UNKNOWN}
     for value in sorted(values, key=lambda value: (-values[value], value)):
         usual.setdefault(spelling(value), value)
