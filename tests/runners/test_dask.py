@@ -47,6 +47,18 @@ def test_the_tables_equal_the_local_runs(cluster, tmp_path, cli, monkeypatch):
     assert runners == ["FnApiRunner", "DaskRunner"]
 
 
+def test_slices_and_tags_equal_the_local_runs(cluster, tmp_path, cli):
+    job = write_job(tmp_path, 'metadata = "about.csv"\nslice_by = "speaker"', sessions=3)
+    job.write_text(job.read_text().replace('"alpha"', '{ path = "alpha", tags.price = 2 }'))
+    (tmp_path / "about.csv").write_text("session,line\ns0,voip\ns1,desk\ns2,voip\n")
+    assert cli("run", job, "--run-id", "local").status == 0
+    assert whosaid("run", job, "--run-id", "dask", *cluster[0])[0] == 0
+    stored = tables(tmp_path / "results", "dask")
+    assert stored == tables(tmp_path / "results", "local")
+    own = {row["slice"]: row["cp_errors"] for row in stored["slices"] if row["source"]}
+    assert own == {"desk": 1, "voip": 2, "A": 0, "B": 3}
+
+
 def test_an_error_on_a_worker_is_one_line(cluster, tmp_path, cli, monkeypatch):
     job = write_job(tmp_path)
     (tmp_path / "results").touch()
@@ -71,15 +83,3 @@ def test_both_workers_work_and_losing_one_changes_nothing(cluster, tmp_path, cli
         _, err = process.communicate(timeout=240)
         assert process.returncode == 0, err
     assert tables(tmp_path / "results", "dask") == tables(tmp_path / "results", "local")
-
-
-def test_slices_and_tags_equal_the_local_runs(cluster, tmp_path, cli):
-    job = write_job(tmp_path, 'metadata = "about.csv"\nslice_by = "speaker"', sessions=3)
-    job.write_text(job.read_text().replace('"alpha"', '{ path = "alpha", tags.price = 2 }'))
-    (tmp_path / "about.csv").write_text("session,line\ns0,voip\ns1,desk\ns2,voip\n")
-    assert cli("run", job, "--run-id", "local").status == 0
-    assert whosaid("run", job, "--run-id", "dask", *cluster[0])[0] == 0
-    stored = tables(tmp_path / "results", "dask")
-    assert stored == tables(tmp_path / "results", "local")
-    own = {row["slice"]: row["cp_errors"] for row in stored["slices"] if row["source"]}
-    assert own == {"desk": 1, "voip": 2, "A": 0, "B": 3}
