@@ -7,7 +7,7 @@ from collections import Counter
 
 import jiwer
 import pytest
-from transcripts import evaluate, row, write
+from transcripts import evaluate, random_rows, row, write
 
 import whosaid
 from whosaid import text
@@ -228,6 +228,33 @@ def test_random_sessions_agree_with_a_plain_count():
         assert by_term(results)["terms", term] == sums
 
 
+@pytest.mark.parametrize("unit", ["word", "char"])
+def test_no_count_depends_on_the_other_sessions_of_a_batch(unit):
+    rng, terms = random.Random(2), ["0", "w1 ww2", "3", "w4"]
+    sessions = [
+        [[one | {"session_id": f"s{at:02}"} for one in random_rows(rng, side)] for side in "rh"]
+        for at in range(40)
+    ]
+    options = {"normalizer": "none", "unit": unit}
+    sides = [[one for pair in sessions for one in pair[side]] for side in (0, 1)]
+    together = scored(*sides, terms, **options).rows("sessions")
+    alone = [counts(*pair, terms, **options) for pair in sessions]
+    assert [tuple(one[name] for name in COUNTS) for one in together] == alone
+    assert all(map(any, zip(*alone, strict=True)))
+    assert "written instead" in str(whosaid.show(*sides, terms=terms, **options))
+
+
+def test_each_system_gets_its_own_reading_of_alternatives(tmp_path):
+    reference = write(tmp_path / "ref.stm", "m1 1 A 0 2 take { aspirin / asprin } (now)\n")
+    assert counts(reference, [row("A", "take aspirin")]) == (1, 0, 0, 0)
+
+
+def test_a_system_without_words_is_scored_without_the_terms(tmp_path):
+    turns = write(tmp_path / "hyp.rttm", "SPEAKER m1 1 0 2 <NA> <NA> x <NA> <NA>\n")
+    (total,) = scored([row("A", "take aspirin", 0, 2)], turns).rows("corpora")
+    assert (total["der"], total["ref_terms"]) == (0, None)
+
+
 def test_show_says_what_was_written_instead_and_no_table_does(cli, tmp_path):
     reference = write(tmp_path / "ref.txt", "take 75 mg of aspirin daily and no ibuprofen at all")
     written = write(tmp_path / "hyp.txt", "take 95 mg of a spring daily and no at all")
@@ -240,6 +267,13 @@ def test_show_says_what_was_written_instead_and_no_table_does(cli, tmp_path):
     results = evaluate(reference, written, terms=terms, normalizer="auto")
     tables = ("corpora", "sessions", "terms", "session_terms", "problems", "runs")
     assert not re.search("spring|seventy|ninety", str([results.rows(name) for name in tables]))
+
+
+def test_a_wrong_neighbour_is_not_shown_as_written_instead():
+    shown = whosaid.show(
+        {"A": "take some aspirin daily"}, {"A": "take sum asprin daily"}, terms=DRUGS
+    )
+    assert re.search(r"aspirin +terms +1 +1 +0 +0 +asprin\n", str(shown))
 
 
 def test_cpwer_refuses_terms():

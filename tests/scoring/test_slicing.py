@@ -517,3 +517,8 @@ def test_speakers_of_several_sessions_are_one_slice_however_they_are_typed():
         row(name, "any pain", session=str(at)) for at, name in enumerate(["Doctor", "doctor"] * 2)
     ]
     assert own(evaluate(said, said, slice_by="speaker")) == {"speaker": {"Doctor": (0, 8)}}
+
+
+def test_a_table_past_the_limit_is_refused_before_it_is_parsed(tmp_path):
+    with pytest.raises(whosaid.WhosaidError, match="has over 3,000,000 cells"):
+        sliced(tmp_path, "session,kind\n" + "c1,a\n" * 1_500_000)

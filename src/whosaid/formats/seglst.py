@@ -28,6 +28,7 @@ def read_plain(document: Document) -> list[Segment] | None:
 
     It makes no dict of a row, and so takes half the time and a third of the memory.
     """
+    document.expect_json(document.data)
     try:
         rows = msgspec.json.decode(document.data, type=list[_PlainRow])
     except (msgspec.DecodeError, UnicodeError):

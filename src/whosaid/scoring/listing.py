@@ -47,7 +47,7 @@ class Contents:
     number: int
     files: list[FileSummary]
     weights: list[int]
-    """The work of scoring each part, in characters. Only the reference's are counted."""
+    """The work of scoring each part, in characters."""
     problems: list[Problem]
     regions: dict[str, Regions]
     sample: list[tuple[str, language.Said]]
@@ -94,7 +94,7 @@ def read(bundle: Bundle) -> Parsed:
             parts += [one.parts[id] for id in one.summary.parts]
             problems += one.problems
     summaries = (summary for file in files for summary in file.parts.values())
-    weights = list(map(_weight, parts, summaries)) if side.is_reference else []
+    weights = list(map(_weight, parts, summaries))
     ids = (id for file in files for id in file.parts)
     drawn = language.sample(zip(ids, parts, strict=True)) if side.is_reference else ()
     sample = [(id, _opening(part)) for id, part in drawn]

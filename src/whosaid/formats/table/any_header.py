@@ -11,6 +11,9 @@ from whosaid.formats.table import delimited, excel, grid, parquet, records
 from whosaid.formats.table.column import Column, Table
 from whosaid.model.problems import quoted
 
+MOST_CELLS = 3_000_000
+"""The table is held whole, and travels with the job."""
+
 Rows = list[tuple[int, list[Any]]]
 """Each row's line, and its cells."""
 
@@ -25,7 +28,15 @@ def read(document: Document) -> Table:
         table = _of_workbook(document)
     else:
         table = _of_text(document)
+    _expect(document, sum(len(column.values) for column in table.columns))
     return table._replace(columns=[c for c in table.columns if c.name and c.distinct])
+
+
+def _expect(document: Document, cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise document.error(
+            f"has over {MOST_CELLS:,} cells, which is the limit; keep fewer columns"
+        )
 
 
 def _objects(document: Document) -> list[Any]:
@@ -65,6 +76,7 @@ def _of_text(document: Document) -> Table:
     if not document.text.strip():
         return Table([])
     delimiter = max("\t;|,", key=regularity)
+    _expect(document, document.text.count("\n") + document.text.count(delimiter))
     first = document.head[_header(opening(delimiter))]
     skipped = next(at for at, line in enumerate(document.lines) if line[:2000] == first)
     rows = list(delimited.records(document, skipped, delimiter))

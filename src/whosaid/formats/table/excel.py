@@ -2,10 +2,13 @@
 
 import io
 import warnings
+from collections.abc import Iterator
 from datetime import datetime, time, timedelta
+from itertools import islice
 from typing import Any
 
 from whosaid.files import explained
+from whosaid.formats import load
 from whosaid.formats.document import Document
 from whosaid.formats.table import grid
 from whosaid.formats.table.column import Table
@@ -26,14 +29,25 @@ def sheets(document: Document) -> dict[str, list[list[Any]]]:
     """Every sheet's rows of cells, by its name."""
     import openpyxl
 
+    document.expect_xml()
     found = {}
     with explained(document.name), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # About styles and extensions, which are not read.
         book = openpyxl.load_workbook(io.BytesIO(document.data), read_only=True, data_only=True)
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # Some writers state them wrongly.
-            found[sheet.title] = [list(map(_value, row)) for row in sheet.values]
+            found[sheet.title] = list(_rows(document, sheet))
     return found
+
+
+def _rows(document: Document, sheet: Any) -> Iterator[list[Any]]:
+    """The XML does not show their size: it leaves out empty cells, and stores a text once."""
+    rows = sheet.iter_rows(values_only=True)
+    while some := [list(map(_value, row)) for row in islice(rows, 100)]:
+        document.expect(load.CELL, len(some) + sum(map(len, some)), more=True)
+        texts = (cell for row in some for cell in row if type(cell) is str)
+        document.expect(load.BYTE, sum(map(len, texts)), more=True)
+        yield from some
 
 
 def _table(document: Document, rows: list[list[Any]]) -> Table | None:
