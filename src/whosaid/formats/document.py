@@ -135,6 +135,7 @@ class Document:
             from whosaid.formats import word_documents
 
             return word_documents.text_of(self)
+        self.expect(load.LINE_END, self.data.count(b"\n"))
         self.expect(load.CHARACTER_BYTE, _decoded_size(self.data))
         text = decode(self.data, self.name)
         if "\r" in text:

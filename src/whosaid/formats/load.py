@@ -18,6 +18,8 @@ BYTE = Item("bytes", 2)
 CHARACTER_BYTE = Item("bytes of decoded text", 1)
 SESSION = Item("sessions", 2_100)
 
+LINE_END = Item("lines", 8)
+"""Counted before the format is known, since telling it takes time too."""
 LINE = Item("lines", 400)
 """With the segment that it may become."""
 CUE_LINE = Item("lines of captions", 300)
