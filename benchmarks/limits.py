@@ -229,6 +229,15 @@ def cases(folder, scale):
             "library": [sys.executable, "-c", LIBRARY, *given],
         }
         yield from ((f"session {name} {how}", write, one) for how, one in commands.items())
+    stm = folder / "day.stm"
+
+    def with_alternatives():
+        reference, hypothesis = session(scale, words=0.125)
+        line = "day 1 {speaker} {start_time} {end_time} {words} (well)\n"
+        stm.write_text("".join(line.format(**row) for row in reference))
+        sides[1].write_text(json.dumps(hypothesis))
+
+    yield "session alternatives score", with_alternatives, [*WHOSAID, "score", stm, sides[1]]
 
 
 def restrain():
