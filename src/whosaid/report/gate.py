@@ -47,10 +47,24 @@ def tables(verdict: Verdict) -> list[Table]:
             "baseline run",
             "",
         ]
-        found.append(Table("Figures", header, [_row(measure) for measure in verdict.measures]))
+        rows = [_row(measure) for measure in verdict.measures]
+        found.append(Table("Figures", header, rows, list(_narrowed(verdict))))
     if notes := list(_lines(verdict, "note")):
         found.append(Table("Notes", [], [], notes))
     return found
+
+
+def _narrowed(verdict: Verdict) -> Iterator[str]:
+    """Where "now" is not the run's own figure, since it covers fewer sessions."""
+    systems: dict[tuple[str, int, int], dict[str, None]] = {}
+    for one in verdict.measures:
+        if one.sessions < one.all_sessions:
+            systems.setdefault((one.corpus, one.sessions, one.all_sessions), {})[one.system] = None
+    for (corpus, shared, every), names in systems.items():
+        yield (
+            f"{some(names)} on {corpus}: now and the baseline cover only the {shared:,} of "
+            f"{every:,} sessions that both have unchanged"
+        )
 
 
 def _row(measure: Measure) -> list[str]:

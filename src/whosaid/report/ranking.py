@@ -43,6 +43,8 @@ _CAUTIONS = {
 
 _SPEAKERS = "speaker_count_error"
 
+_OF_SPEAKERS = ("cpWER", "wrong speaker")
+
 _BEST_LABELS = {"ditcpwer": "tcpwer", "dicpwer": "cpwer"}
 
 _SHORT_TITLES = {"substituted": "sub", "deleted": "del", "inserted": "ins"}
@@ -55,26 +57,26 @@ def rankings(results: Results, tested: Sequence[Ranking] = ()) -> list[Table]:
     """
     overall = [one for one in tested if one.corpus is None]
     tables, signatures = [*_means(results, overall), *gap_summary(overall)], {}
+    parts: list[Table] = []
     for rows, doubts in by_corpus(results):
         own = [one for one in tested if one.corpus == rows[0]["corpus"]]
-        first, *parts = _ranking(rows, doubts, own)
-        tables += [first, *gap_summary(own), *parts]
+        first, *second = _ranking(rows, doubts, own)
+        tables += [first, *gap_summary(own)]
+        parts += second
         signatures[len(tables) - 1] = f"signature: {rows[0]['signature']}"
-    tables += _details(results)
+    systems = {row["system"] for row in results.each_row("corpora")}
+    details = [
+        *category_tables(results),
+        *slice_tables(results.each_row("corpora"), results.each_row("slices")),
+        *parts,
+        *roster_summary(results),
+    ]
+    tables += [table._replace(names=systems) for table in details]
     if len({*signatures.values()}) == 1:
         signatures = {-1: signatures.popitem()[1]}
     for at, signature in signatures.items():
         tables[at] = tables[at]._replace(notes=[*tables[at].notes, signature])
     return tables
-
-
-def _details(results: Results) -> list[Table]:
-    """The short tables under the rankings."""
-    return [
-        *category_tables(results),
-        *slice_tables(results.each_row("corpora"), results.each_row("slices")),
-        *roster_summary(results),
-    ]
 
 
 def _facts(rows: Sequence[Row]) -> Cells:
@@ -114,7 +116,7 @@ def cautions(row: Row, problems: Sequence[Row] = ()) -> list[str]:
     found = []
     if row["missing_sessions"]:
         found.append(f"{row['missing_sessions']} of {count(row['sessions'], 'session')} missing")
-    if unlabelled := row["unlabelled_words"]:
+    if (unlabelled := row["unlabelled_words"]) and _has_speakers(row):
         everything = unlabelled == row["hyp_words"]
         some = f"{count(unlabelled, 'word')} with no speaker label"
         found.append("no speaker labels" if everything else some)
@@ -129,6 +131,10 @@ def cautions(row: Row, problems: Sequence[Row] = ()) -> list[str]:
         for name, least in unproved(row).items()
     ]
     return [*found, *_mismatch(row)]
+
+
+def _has_speakers(row: Row) -> bool:
+    return bool(row["ref_speakers"] or row["hyp_speakers"])
 
 
 def with_best_labels(row: Row) -> list[str]:
@@ -233,7 +239,11 @@ def _figures(scored: Sequence[Row], tested: Sequence[Ranking]) -> tuple[Cells, d
         headline, *others = columns.items()
         bounds: Cells = {"95% interval": lambda row: intervals.get(row["system"], "-")}
         columns = dict([headline, *bounds.items(), *others])
-    if any(row[_SPEAKERS] is not None for row in scored):
+    if not any(map(_has_speakers, scored)):
+        if names[:1] == ["wer"]:  # cpWER is then WER over again, and its parts are WER's.
+            columns = {k: cell for k, cell in columns.items() if k not in _OF_SPEAKERS}
+            parts = {k: "WER" if of == "cpWER" else of for k, of in parts.items() if k in columns}
+    elif any(row[_SPEAKERS] is not None for row in scored):
         columns["speaker count error"] = lambda row: figure(_SPEAKERS, row[_SPEAKERS])
     return columns, parts
 

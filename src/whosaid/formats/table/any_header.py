@@ -11,6 +11,9 @@ from whosaid.formats.table import delimited, excel, grid, parquet, records
 from whosaid.formats.table.column import Column, Table
 from whosaid.model.problems import quoted
 
+MOST_CELLS = 3_000_000
+"""The table is held whole, and travels with the job."""
+
 Rows = list[tuple[int, list[Any]]]
 """Each row's line, and its cells."""
 
@@ -25,7 +28,15 @@ def read(document: Document) -> Table:
         table = _of_workbook(document)
     else:
         table = _of_text(document)
+    _expect(document, sum(len(column.values) for column in table.columns))
     return table._replace(columns=[c for c in table.columns if c.name and c.distinct])
+
+
+def _expect(document: Document, cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise document.error(
+            f"has over {MOST_CELLS:,} cells, which is the limit; keep fewer columns"
+        )
 
 
 def _objects(document: Document) -> list[Any]:
@@ -65,18 +76,19 @@ def _of_text(document: Document) -> Table:
     if not document.text.strip():
         return Table([])
     delimiter = max("\t;|,", key=regularity)
+    _expect(document, document.text.count("\n") + document.text.count(delimiter))
     first = document.head[_header(opening(delimiter))]
     skipped = next(at for at, line in enumerate(document.lines) if line[:2000] == first)
     rows = list(delimited.records(document, skipped, delimiter))
     width = len(rows[0][1])
-    for line, row in rows:
+    for line, row in (one for one in rows if len(one[1]) != width):
         # Editors trim the delimiter before an empty last cell; a shorter row has lost more.
         is_short = 0 < _width(row) <= len(row) < _width(rows[0][1]) - 1
         if _width(row) > width or (is_short and not grid.is_total(row)):
             advice = f"; put quotes around text with a {delimiter!r}" * (not is_short)
             cause = f"this row has {len(row)} cells and the header {width}{advice}"
             raise document.error(cause, line)
-    table = _table(document, rows)
+    table = _table(document, [(line, [" ".join(c.split()) for c in row]) for line, row in rows])
     delimited.plain_numbers([c.values for c in table.columns if c.is_number], delimiter)
     return table._replace(columns=[Column(c.name, c.values) for c in table.columns])
 
@@ -106,7 +118,10 @@ def _usual_width(rows: Rows) -> int:
 
 
 def _width(row: Sequence[Any]) -> int:
-    return next((at for at in range(len(row), 0, -1) if str(row[at - 1]).strip()), 0)
+    width = len(row)
+    while width and not str(row[width - 1]).strip():
+        width -= 1
+    return width
 
 
 def _table(document: Document, rows: Rows) -> Table:

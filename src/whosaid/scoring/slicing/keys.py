@@ -34,6 +34,8 @@ class Keyed(NamedTuple):
     rows: dict[str, dict[str | None, list[int]]]
     """By session, then by speaker, with None for the rows of the whole session."""
     problems: list[Problem]
+    by_session: bool
+    """Whether the table names sessions, and not only speakers."""
 
 
 def match(table: Metadata, known: Known) -> Keyed | None:
@@ -55,13 +57,16 @@ def match(table: Metadata, known: Known) -> Keyed | None:
     if keys is None and (speaker is None or _names_sessions(columns)):
         return None
     problems = []
+    if session and _rank(session) is None:
+        found = table.problem("column_found", f"the column {session} gives the sessions")
+        problems.append(found._replace(severity="note"))
     if keys and speaker and _is_given_once(keys):
         keys = Column("", keys).filled_down
         cause = "blank cells of the session column were taken to repeat the cell above"
         problems.append(table.problem("cells_filled", cause))
 
     rows: dict[str, dict[str | None, list[int]]] = {}
-    used, people = set(), _People(known.speakers)
+    used, people = set(), _People(known.speakers if speaker else {})
     for at, row in enumerate(own):
         name = columns[speaker][at] if speaker else ""
         for id in sessions.get(keys[at], ()) if keys else people.sessions_of(name):
@@ -76,7 +81,7 @@ def match(table: Metadata, known: Known) -> Keyed | None:
             what = "speaker" if speaker and table.columns[speaker][row] else "session"
             cause = f"the row for {key} matches no {what} of the reference"
             problems.append(table.problem("unmatched_row", cause, row))
-    return Keyed(named, rows, problems) if rows else None
+    return Keyed(named, rows, problems, session is not None) if rows else None
 
 
 def mismatch(table: Metadata, known: Known) -> str:
@@ -137,6 +142,7 @@ def _session_column(
         if names is others:  # A count or a quarter may equal a few ids by chance.
             sizes = {name: min(len(set(columns[name])), len(known.paths)) for name in fits}
             fits = [name for name in fits if 2 * len(found[name]) > sizes[name]]
+            fits = [name for name in fits if not (surest and all(map(str.isdigit, found[name])))]
         if fits:
             best = max(fits, key=covered.__getitem__)
             given = {name: list(map(found[name].get, columns[name])) for name in fits}
