@@ -232,7 +232,7 @@ def cases(folder, scale):
     stm = folder / "day.stm"
 
     def with_alternatives():
-        reference, hypothesis = session(scale, words=0.125)
+        reference, hypothesis = session(scale, words=0.11)
         line = "day 1 {speaker} {start_time} {end_time} {words} (well)\n"
         stm.write_text("".join(line.format(**row) for row in reference))
         sides[1].write_text(json.dumps(hypothesis))
