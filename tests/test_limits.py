@@ -146,3 +146,18 @@ def test_long_hypotheses_of_short_sessions_do_not_share_a_batch():
     corpus = Corpus("c", Source(reference), {"s": Source(hypothesis)})
     batches = flow.matched(listing.bundles(corpus), Settings())
     assert max(len(one.batch.sessions) for one in batches) == 1
+
+
+def test_a_session_of_several_files_that_all_talk_at_once_is_refused(tmp_path):
+    for part in "ab":
+        lines = (f"m 1 {part}{n} 0 100 word{part}{n}\n" for n in range(2_000))
+        (tmp_path / f"{part}.stm").write_text("".join(lines))
+    with pytest.raises(whosaid.WhosaidError, match="over 3,000,000 overlaps"):
+        whosaid.cpwer({"m": {"A": "word"}}, tmp_path)
+
+
+def test_time_marked_on_too_many_channels_is_refused(tmp_path):
+    marks = (f"m {n} A {n} {n + 1} ignore_time_segment_in_scoring\n" for n in range(21))
+    (tmp_path / "ref.stm").write_text("m 1 A 30 31 word\n" + "".join(marks))
+    with pytest.raises(whosaid.WhosaidError, match="over 20 channels"):
+        whosaid.cpwer(tmp_path / "ref.stm", {"A": "word"})

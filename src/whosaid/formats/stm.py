@@ -7,6 +7,7 @@ from sys import intern
 
 from whosaid.formats import load, nist, stm_choices
 from whosaid.formats.document import Document
+from whosaid.model import limits
 from whosaid.model.segments import Segment
 
 LABELS = re.compile(r"<(NA|[oO]|[^<>,]*+,[^<>]*+)?>")
@@ -95,11 +96,17 @@ def _ignore(
             start, end = sorted((segment.start or 0.0, segment.end or 0.0))
             edges[segment.session] += [(start, channel, 0, 1), (end, channel, 0, -1)]
     for session, own in edges.items():
-        marks, speech = Counter[str](), Counter[str]()
+        marks = Counter({channel: 0 for _, channel, marked, _ in own if marked})
+        if len(marks) > limits.MARKED_CHANNELS:
+            cause = f"marks time on over {limits.MARKED_CHANNELS} channels, which is the limit"
+            raise document.error(f"the session {session} {cause}")
+        speech, speaking = Counter[str](), 0
         for (start, channel, marked, spoken), (end, *_) in pairwise(sorted(own)):
-            marks[channel] += marked
+            if marked:
+                marks[channel] += marked
             speech[channel] += spoken
-            if start < end and speech.total():
+            speaking += spoken
+            if start < end and speaking:
                 document.muted += [(session, c, start, end) for c in +marks if not speech[c]]
             elif start < end and marks.total():
                 document.ignored.setdefault(session, []).append((start, end))

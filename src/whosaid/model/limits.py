@@ -27,6 +27,12 @@ HYPOTHESIS_SPEAKERS = 20_000
 SPEAKER_PAIRS = 2_000_000
 """A session's speakers times its labels. Every pair has a cell in memory."""
 
+OVERLAPS = 3_000_000
+"""Of segments, in a session that is put together from several files or ids."""
+
+MARKED_CHANNELS = 20
+"""Those on which an STM marks time as not to be scored, in one session."""
+
 WORD_PAIRS = 10**10
 """Those that a session compares one at a time: words that overlap in time, or alternatives."""
 

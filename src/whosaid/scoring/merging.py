@@ -5,11 +5,13 @@ Speech is never scored twice, two recordings are never one, and two people never
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import combinations
 
 from msgspec.structs import replace
 from rapidfuzz.distance import Indel
 
+from whosaid.model import limits
 from whosaid.model.problems import InputError
 from whosaid.model.segments import Segment
 from whosaid.scoring.holdings import speakers_of_files
@@ -119,9 +121,14 @@ def _refuse_two_recordings(origins: Origins) -> None:
     clashes: dict[tuple[Origin, Origin], float] = {}
     for start, end, _, origin in timed:
         seconds[origin] += end - start
+
+    @cache
+    def are_two_groups(ours: Origin, theirs: Origin) -> bool:
+        several = min(len(labels[ours]), len(labels[theirs])) > 1
+        return several and labels[ours].isdisjoint(labels[theirs])
+
     for ours, theirs, same_speaker, overlap in _overlaps(timed):
-        strangers = labels[ours].isdisjoint(labels[theirs])
-        if same_speaker or (strangers and min(len(labels[ours]), len(labels[theirs])) > 1):
+        if same_speaker or are_two_groups(ours, theirs):
             pair = (ours, theirs) if str(ours) > str(theirs) else (theirs, ours)
             clashes[pair] = clashes.get(pair, 0.0) + (overlap if same_speaker else overlap / 3)
     for (ours, theirs), overlap in clashes.items():
@@ -138,8 +145,15 @@ def _overlaps(
 ) -> Iterator[tuple[Origin, Origin, bool, float]]:
     """Each overlap of a span with the latest one of a speaker in another file."""
     running: dict[tuple[str | None, Origin], float] = {}
+    overlaps = 0
     for start, end, speaker, origin in spans:
         running = {key: until for key, until in running.items() if until > start}
+        if (overlaps := overlaps + len(running)) > limits.OVERLAPS:
+            cause = (
+                f"has over {limits.OVERLAPS:,} overlaps in a session of several files or ids, "
+                "which is the limit; give each recording an id of its own"
+            )
+            raise InputError(cause, origin[0])
         for (other_speaker, other), until in running.items():
             if other != origin:
                 yield origin, other, speaker == other_speaker, min(end, until) - start
