@@ -15,9 +15,6 @@ from whosaid.results.history import History, rate_name
 from whosaid.results.pooling import means, unproved
 from whosaid.results.tags import Tags, shared
 
-MOST_FOR_PAIRS = 12
-"""With more systems, each is tested against the best alone."""
-
 
 @dataclass(frozen=True)
 class Standing:
@@ -213,7 +210,7 @@ def _rank(fields: Sequence[Field], names: Sequence[str], seed: int) -> Ranking:
 
     # Across runs the question is what changed; testing every other pair would only cost power.
     reruns = [(b, a) for a, b in combinations(names, 2) if rows[a]["system"] == rows[b]["system"]]
-    many = not reruns and len(names) > MOST_FOR_PAIRS
+    many = not reruns and len(names) > statistics.MOST_FOR_PAIRS
     if many:
         pairs = [(order[0], other) for other in order[1:]]
     else:
@@ -258,9 +255,9 @@ def _tested(
             pair = replace(pair, verdict="too few", by_unit=dict(_by_unit(fields, a, b)))
         elif corrected <= statistics.LEVEL:
             pair = replace(pair, verdict="better" if gap.difference < 0 else "worse")
-        elif effects[at]:
+        elif effects[at].size:
             # Holm's method sets aside the clearer gaps, which would be found before this one.
-            rivals = sum(effect <= effects[at] for effect in effects)
+            rivals = sum(effect.size <= effects[at].size for effect in effects)
             rivals = math.comb(len(pairs) + 1, 2) if against_best else rivals
             more = max(1, statistics.units_to_find(effects[at], rivals) - units)
             sessions = math.ceil(more * sum(field.sessions for field in fields) / units)

@@ -29,6 +29,8 @@ class Spots:
         self._by_stream = list(map(self.words.__getitem__, side.stream_order.tolist()))
         self._in_stream = np.argsort(side.stream_order).tolist()
         self._bounds = side.stream_bounds.tolist()
+        self._firsts: list[int] = side.session_words.tolist()
+        self._starts, self._ends = (times.round(3).tolist() for times in side.word_times)
 
     def segment(self, word: int) -> Segment:
         return self.side.segments[self._segment[word]]
@@ -57,23 +59,23 @@ class Spots:
 
     def position(self, word: int) -> int:
         """In its session, from 1."""
-        return word + 1 - int(self.side.session_words[self.session[word]])
+        return word + 1 - self._firsts[self.session[word]]
 
     def start(self, word: int) -> float | None:
-        return _seconds(self.side.word_times[0][word])
+        return _seconds(self._starts[word])
 
     def end(self, word: int) -> float | None:
-        return _seconds(self.side.word_times[1][word])
+        return _seconds(self._ends[word])
 
     def before(self, word: int, *, including: bool = False) -> str:
         """The last words of its stream before it."""
         at, first = self._in_stream[word] + including, self._bounds[self.stream[word]]
         return " ".join(self._by_stream[max(first, at - CONTEXT_WORDS) : at])
 
-    def after(self, word: int) -> str:
-        at, end = self._in_stream[word] + 1, self._bounds[self.stream[word] + 1]
+    def after(self, word: int, *, including: bool = False) -> str:
+        at, end = self._in_stream[word] + 1 - including, self._bounds[self.stream[word] + 1]
         return " ".join(self._by_stream[at : min(end, at + CONTEXT_WORDS)])
 
 
 def _seconds(time: float) -> float | None:
-    return None if math.isnan(time) else round(float(time), 3)
+    return None if math.isnan(time) else time
