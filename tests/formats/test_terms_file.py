@@ -102,3 +102,22 @@ def test_the_signature_has_the_content_and_parts_only_the_terms_history(tmp_path
     assert file == same
     assert differing([file, other], "term_error_rate") == ["terms"]
     assert differing([file, other, none], "cpwer") == []
+
+
+def test_a_column_for_each_category_is_not_taken_for_terms_and_their_categories(tmp_path):
+    with pytest.raises(WhosaidError, match="a row of its own"):
+        read(tmp_path, "terms.csv", "Drugs,Conditions\naspirin,asthma\ncodeine,eczema\n")
+
+
+def test_merged_category_cells_are_filled_down(tmp_path):
+    found = read(tmp_path, "terms.csv", "term,category\na,drugs\nb,\nc,signs\nd,\n")
+    assert found == [("a", "drugs"), ("b", "drugs"), ("c", "signs"), ("d", "signs")]
+
+
+def test_a_misspelt_header_and_a_table_in_memory_keep_their_categories(tmp_path):
+    import pyarrow as pa
+
+    assert read(tmp_path, "terms.csv", CLEAN.replace("category", "catgory")) == TABLE
+    rows = [{"term": term, "category": category} for term, category in TABLE]
+    for given in (rows, pa.Table.from_pylist(rows)):
+        assert Settings.of(terms=given).terms.entries == TABLE

@@ -198,7 +198,7 @@ def plain_count(said, written, terms):
             range(at, at + len(term))
             for term in {tuple(term.split()) for term in terms}
             for at in range(len(words))
-            if tuple(words[at : at + len(term)]) == term
+            if " ".join(words[at : at + len(term)]).removesuffix("'s") == " ".join(term)
         ]
         for one in places:
             if not any(set(one) < set(other) for other in places):
@@ -302,3 +302,29 @@ def test_drug_names_put_parakeet_far_behind_scribe(data):
         [kind.total() for kind in plain_count(*pair, names)] for pair in zip(*texts, strict=True)
     ]
     assert [[one[name] for name in COUNTS[:3]] for one in results.rows("sessions")] == expected
+
+
+@pytest.mark.parametrize(
+    ("said", "written", "term", "expected"),
+    [
+        ("take 500 mg daily", "take 500 ml daily", "mg", (1, 1, 0)),
+        ("take 500 mg daily", "take five hundred milligrams daily", "milligram", (1, 0, 0)),
+        ("take 5 ml daily", "take 5 mg daily", "mg", (0, 0, 1)),
+        ("it is Pfizer's vaccine", "it is the visor's vaccine", "Pfizer", (1, 1, 0)),
+        ("it is Pfizer's vaccine", "it is Pfizer vaccine", "Pfizer", (1, 0, 0)),
+        ("my Parkinson's been bad", "my parking sons been bad", "Parkinson's", (1, 1, 0)),
+        ("his GP is out", "his GPS is out", "GP", (1, 1, 0)),
+    ],
+)
+def test_a_term_is_found_in_the_form_that_its_neighbours_give_it(said, written, term, expected):
+    assert counts(said, written, [term])[:3] == expected
+
+
+def test_a_number_without_its_sign_is_missed():
+    assert counts("it is -5 outside", "it is 5 outside", "numbers")[:2] == (1, 1)
+
+
+def test_numbers_in_a_language_whose_number_words_are_unknown_get_a_warning():
+    for language, warned in (("de", True), ("en", False), ("zh", False)):
+        problems = scored("um 10", "um 10", "numbers", language=language).rows("problems")
+        assert ("only_digits" in {one["kind"] for one in problems}) == warned

@@ -522,3 +522,9 @@ def test_speakers_of_several_sessions_are_one_slice_however_they_are_typed():
 def test_a_table_past_the_limit_is_refused_before_it_is_parsed(tmp_path):
     with pytest.raises(whosaid.WhosaidError, match="has over 3,000,000 cells"):
         sliced(tmp_path, "session,kind\n" + "c1,a\n" * 1_500_000)
+
+
+def test_slice_by_may_name_a_column_of_the_metadata():
+    table = [{"session": id, "line": line} for id, line in (("c1", "a"), ("c2", "b"), ("c3", "a"))]
+    named, plain = (evaluate(SAID, WRITTEN, metadata=table, slice_by=by) for by in ("line", None))
+    assert own(named, "cp_errors") == own(plain, "cp_errors") != {}

@@ -4,11 +4,13 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import accumulate, chain, islice
 from typing import Any
 
+from rapidfuzz import fuzz
+
 from whosaid import files
-from whosaid.formats import binary
+from whosaid.formats import binary, fields, objects
 from whosaid.formats.document import Document
 from whosaid.formats.rows import plain
 from whosaid.formats.table import delimited, excel, grid
@@ -50,7 +52,16 @@ def read(location: str) -> TermList:
 
 
 def of_values(given: Any, file: str | None = None) -> TermList:
-    """From a list of terms, a mapping of each category to its terms, or of each term to one."""
+    """From a list, a table, a mapping of each category to its terms, or of each term to one."""
+    if hasattr(given, "columns"):
+        given = objects.as_json(given, "terms")
+    if isinstance(given, list) and given and all(isinstance(row, dict) for row in given):
+        names = list(dict.fromkeys(chain.from_iterable(given)))
+        cells = [names, *([row.get(name) for name in names] for row in given)]
+        rows = _filled([(0, list(map(fields.cell, row))) for row in cells])
+        if _header(rows):
+            found = _of_rows(Document(file or "terms"), rows)
+            return _checked([(term, category, None) for term, category, _ in found], file)
     entries: list[Entry] = []
     for key, value in given.items() if isinstance(given, Mapping) else [("", given)]:
         several = isinstance(value, list | tuple | set | frozenset)
@@ -152,6 +163,8 @@ def _header(rows: Rows) -> tuple[int, int | None, int | None] | None:
     for at, (_, cells) in enumerate(rows[: grid.TITLE_ROWS]):
         names = list(map(plain, cells))
         category = next((names.index(name) for name in _CATEGORIES if name in names), None)
+        if category is None and len(names) == 2 and fuzz.ratio(names[1], "category") > 80:
+            category = 1
         others = [column for column, name in enumerate(names) if name and column != category]
         surely = [column for column in others if names[column] in _SURELY_TERMS]
         term = next(iter(surely or [column for column in others if names[column] in _TERMS]), None)
@@ -188,7 +201,15 @@ def _of_rows(document: Document, rows: Rows) -> list[Entry]:
         is_total = line == rows[-1][0] and grid.is_total(cells) and not any(map(str.isalpha, kind))
         if cells != names and (cells[term] or kind) and not (is_total and cells[1:]):
             entries.append((cells[term], kind, line))
-    return entries
+    return _filled_down(entries)
+
+
+def _filled_down(entries: list[Entry]) -> list[Entry]:
+    """Merged cells give each category once, on the first of its rows."""
+    kinds = [kind for _, kind, _ in entries if kind]
+    if not (1 < len(kinds) == len(set(kinds)) <= len(entries) / 2 and entries[0][1]):
+        return entries
+    return list(accumulate(entries, lambda above, own: (own[0], own[1] or above[1], own[2])))
 
 
 def _without_header(document: Document, rows: Rows) -> Iterator[Entry]:
@@ -200,11 +221,12 @@ def _without_header(document: Document, rows: Rows) -> Iterator[Entry]:
     if kinds := [kind for _, _, kind in pairs if kind]:
         # Categories are words, and fewer than their terms.
         terms, distinct = {term for _, term, kind in pairs if kind}, len(set(kinds))
+        has_headings = kinds[2:] and kinds[0][0].isupper() and not any(map(str.istitle, kinds[1:]))
         if (
             distinct > len(terms) + 1
-            or distinct == len(kinds) > 10
+            or (distinct == len(kinds) and (distinct > 5 or has_headings))
             or not any(map(str.isalpha, "".join(kinds)))
         ):
-            cause = "the second column does not look like categories; name the columns term"
-            raise document.error(f"{cause} and category in a header", rows[0][0])
+            cause = "the second column does not look like categories; give each term a row of"
+            raise document.error(f"{cause} its own, under the header term,category", rows[0][0])
     return ((term, kind, line) for line, term, kind in pairs)

@@ -57,7 +57,6 @@ class Term(NamedTuple):
     name: str | None
     """As it was listed. None stands for every number."""
     categories: tuple[str, ...]
-    words: Words = ()
 
 
 class NumberWords(NamedTuple):
@@ -75,8 +74,8 @@ class Lexicon:
 
     terms: list[Term]
     """The listed ones, of which no two have the same words, and lastly the one for numbers."""
-    by_letters: Mapping[str, list[int]]
-    """Positions in `terms`, by their words without the spaces."""
+    by_letters: Mapping[str, Mapping[Words, int]]
+    """Each form that a term takes and its position in `terms`, by its words without spaces."""
     beginnings: frozenset[str]
     """Every beginning of those letters."""
     is_one_word: Callable[[Words], bool] | None

@@ -48,10 +48,22 @@ def tables(verdict: Verdict) -> list[Table]:
             "",
         ]
         rows = [_row(measure) for measure in verdict.measures]
-        found.append(Table("Figures", header, rows, list(_narrowed(verdict))))
+        found.append(Table("Figures", header, rows, [*_narrowed(verdict), *_widened(verdict)]))
     if notes := list(_lines(verdict, "note")):
         found.append(Table("Notes", [], [], notes))
     return found
+
+
+def _widened(verdict: Verdict) -> list[str]:
+    """Why a rise that passed had more room than the usual limit."""
+    names = [
+        one.system for one in verdict.measures if one.passed and one.spread and one.increase > 0
+    ]
+    note = (
+        f"{some(dict.fromkeys(names))}: the output differs between runs, so the limits allow for "
+        "chance; to judge a change that you made, use compare or fixed limits"
+    )
+    return [note] if names else []
 
 
 def _narrowed(verdict: Verdict) -> Iterator[str]:

@@ -63,7 +63,7 @@ def _table(corpus: str, systems: list[str], slicings: list[_Slicing], sharing: i
             more.append(f"{left:,} smaller by {shortened(slicing.name)}")
     more += [f"those by {some(hidden)}"] * bool(hidden)
     more += [count(len(systems) - MOST_SYSTEMS, "more system")] * (len(systems) > MOST_SYSTEMS)
-    notes = [f"not shown: {'; '.join(more)}. The table `slices` and `score --json` have all"]
+    notes = [f"not shown: {'; '.join(more)}. The stored slices and JSON have all"]
     header = ["by", "slice", _size_title(metric), *systems[:MOST_SYSTEMS]]
     return Table(f"{corpus}: {_title(slicings[0])} by slice", header, lines, notes * bool(more), 3)
 

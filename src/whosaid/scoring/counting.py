@@ -18,7 +18,7 @@ from whosaid.results.schema import Columns
 from whosaid.scoring.batching import Batch
 from whosaid.scoring.concatenating import Concatenated
 from whosaid.scoring.gathering import Transcripts
-from whosaid.scoring.lexicons import emptied, lexicons
+from whosaid.scoring.lexicons import doubts, lexicons
 from whosaid.scoring.matching import Remark
 from whosaid.scoring.plan import extract
 from whosaid.scoring.slicing import Sums
@@ -149,7 +149,7 @@ def _score(pair: Pair, settings: Settings) -> Scored:
             tables["roster"] = _roster(batch, comparison, tally.roster)
         if tally.terms:
             tables["session_terms"] = _terms(batch, tally)
-    batch = batch.adding(emptied(comparison.lexicons, batch.side.settings or settings))
+    batch = batch.adding(doubts(comparison.lexicons, batch.side.settings or settings))
     own_slices: Sums = {}
     if batch.slicings:
         from whosaid.scoring.slicing import counting

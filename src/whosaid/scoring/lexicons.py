@@ -1,7 +1,7 @@
 """Normalize the terms by the very rules that each session's text got."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate, chain
@@ -41,11 +41,14 @@ def lexicons(settings: Settings, chosen: Sequence[str], sessions: int) -> list[L
     return list(map(made.__getitem__, names))
 
 
-def emptied(found: Sequence[Lexicon], settings: Settings) -> Iterator[Remark]:
+def doubts(found: Sequence[Lexicon], settings: Settings) -> Iterator[Remark]:
     for lexicon in dict.fromkeys(found):
         if lexicon.emptied and settings.terms:
             cause = f"normalizing leaves nothing of these terms: {some(lexicon.emptied, 10)}"
             yield None, Problem("warning", "empty_terms", cause, settings.terms.file)
+        if lexicon.numbers and all(map(str.isdigit, lexicon.numbers.names)):
+            cause = "in this language only digits are numbers, and one written in words is missed"
+            yield None, Problem("note" if lexicon.is_listed else "warning", "only_digits", cause)
 
 
 def spaced(words: str) -> str:
@@ -75,10 +78,14 @@ def _lexicon(rules: _Rules) -> Lexicon:
         elif known := same.get(words):
             same[words] = known._replace(categories=tuple(sorted({*known.categories, category})))
         else:
-            same[words] = Term(name, (category,), words)
-    by_letters: dict[str, list[int]] = {}
-    for at, words in enumerate(same):
-        by_letters.setdefault("".join(words), []).append(at)
+            same[words] = Term(name, (category,))
+    forms = {words: at for at, words in enumerate(same)}
+    for at, (words, term) in enumerate(same.items()):
+        for form in _other_forms(str(term.name), words, words_of):
+            forms.setdefault(form, at)
+    by_letters: dict[str, dict[Words, int]] = {}
+    for words, at in forms.items():
+        by_letters.setdefault("".join(words), {})[words] = at
 
     is_one_word = None
     if normalizer in text.ENGLISH:
@@ -98,6 +105,17 @@ def _lexicon(rules: _Rules) -> Lexicon:
         emptied=list(lost),
         is_listed=bool(entries),
     )
+
+
+def _other_forms(name: str, words: Words, words_of: Callable[[str], Words]) -> Iterator[Words]:
+    """What a term becomes beside other words: "5 mg", "Pfizer's", "Parkinson's been"."""
+    number, counted = words_of("5"), words_of(f"5 {name}")
+    if counted[: len(number)] == number and len(counted) == len(number) + len(words):
+        yield counted[len(number) :]
+    if name.endswith(("'s", "’s")):
+        yield from (words_of(f"{name} {word}")[:-1] or words for word in ("been", "not"))
+    else:
+        yield *words[:-1], f"{words[-1]}'s"
 
 
 def _number_words(figures: Sequence[Words], decimal: Words, *, english: bool) -> NumberWords:

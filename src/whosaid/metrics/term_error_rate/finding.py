@@ -95,7 +95,7 @@ def numbers(side: Streams, known: NumberWords, term: int) -> Found:
     named = among(_number_words(side.vocabulary, known))
     joins = among(known.points) & after(named)
     if known.english:
-        joins |= among({"and"}) & after(among(_SCALES))
+        joins |= (among({"and"}) & after(among(_SCALES))) | among({"minus"})
         # As in "the first one", "one second" and "no one", these are mostly no numbers.
         tens = among({word for word in known.names if word.endswith("ty")} | _SCALES)
         named &= ~among({"first", "second"}) | after(tens | joins)
@@ -117,14 +117,10 @@ def _among(words: Sequence[str], wanted: Container[str]) -> Mask:
 
 def _term_of(words: Words, lexicon: Lexicon) -> int:
     """The term that has these words or, failing that, the same in another spacing."""
-    found = NOWHERE
-    for at in lexicon.by_letters["".join(words)]:
-        own = lexicon.terms[at].words
-        if own == words:
-            return at
-        if found < 0 and lexicon.is_one_word and _respaced(own, words, lexicon.is_one_word):
-            found = at
-    return found
+    forms, is_one_word = lexicon.by_letters["".join(words)], lexicon.is_one_word
+    if words in forms or not is_one_word:
+        return forms.get(words, NOWHERE)
+    return next((at for own, at in forms.items() if _respaced(own, words, is_one_word)), NOWHERE)
 
 
 def _respaced(one: Words, other: Words, is_one_word: Callable[[Words], bool]) -> bool:

@@ -12,7 +12,7 @@ from whosaid.metrics.heard import heard
 from whosaid.metrics.places import lacks_order
 from whosaid.metrics.term_error_rate import finding
 from whosaid.metrics.term_error_rate.finding import Found
-from whosaid.metrics.word_pairs import WordPairs, correct
+from whosaid.metrics.word_pairs import WordPairs, aligned, correct
 from whosaid.model.ragged import NOWHERE, Ints, Mask, bounds_of, sizes_of, sums
 from whosaid.model.streams import Streams
 from whosaid.model.terms import Lexicon
@@ -52,9 +52,25 @@ def judge(comparison: Comparison) -> Iterator[Judged]:
         label = np.append(hypothesis.word_speaker, NOWHERE)[pairs.of_ref[words]]
         astray = sums(label != partners[reference.word_speaker[words]], bounds_of(said.size))
         moved = (astray > 0) & ~missed
+        for ours, theirs in _reworded(comparison, said, missed & (said.term < number), written):
+            missed[ours] = invented[theirs] = False
         for ours, theirs in _untraced(comparison, said, missed, written, invented):
             missed[ours], moved[ours], invented[theirs] = False, True, False
         yield Judged(lexicon, said, missed, moved, written.where(invented))
+
+
+def _reworded(
+    comparison: Comparison, said: Found, missed: Mask, written: Found
+) -> Iterator[tuple[int, int]]:
+    """A term that stands in its place in another form, as "Pfizer" for "Pfizer's", was heard."""
+    if not (missed.any() and len(written.start)):
+        return
+    firsts = comparison.hypothesis.stream_order[written.start].tolist()
+    there = {key: at for at, key in enumerate(zip(firsts, written.term.tolist(), strict=True))}
+    partner = comparison.once(aligned).of_ref[comparison.reference.stream_order[said.start]]
+    for at in missed.nonzero()[0].tolist():
+        if (other := there.get((partner[at], said.term[at]))) is not None:
+            yield at, other
 
 
 def _untraced(
@@ -83,20 +99,18 @@ def _untraced(
 def same_words(comparison: Comparison) -> WordPairs:
     """The words that the alignment matches, and those heard in their place under another label."""
     reference, hypothesis = comparison.reference, comparison.hypothesis
-    aligned = comparison.once(correct)
+    right = comparison.once(correct)
     # With one stream a side, cpWER's alignment is WER's, and no word can be anywhere else.
     several = np.maximum(*(sizes_of(side.session_streams) for side in (reference, hypothesis))) > 1
     if not several.any():
-        return aligned
-    partner = np.where(
-        several[reference.word_session], comparison.once(heard).of_ref, aligned.of_ref
-    )
+        return right
+    partner = np.where(several[reference.word_session], comparison.once(heard).of_ref, right.of_ref)
     ref = reference.stream_order[partner[reference.stream_order] != NOWHERE]
     hyp = partner[ref]
     # Two drugs in each other's place were both heard nearby, but out of their speaker's order.
     same = np.diff(reference.word_speaker[ref]) == 0
     crosses, adjoins = same & (np.diff(hyp) < 0), same & (np.diff(hyp) == 1)
-    kept = (aligned.of_ref[ref] == hyp) | ~_either_end(crosses, len(ref))
+    kept = (right.of_ref[ref] == hyp) | ~_either_end(crosses, len(ref))
     kept |= _either_end(adjoins, len(ref))
     pairs = WordPairs.none(comparison)
     pairs.add(ref[kept], hyp[kept])

@@ -28,6 +28,7 @@ class Causes(NamedTuple):
     """Folded away."""
     outage: bool
     """Whether some system lacks sessions."""
+    terms: list[Table]
     own_slices: list[Table]
 
 
@@ -44,17 +45,13 @@ def causes(history: History, run_id: str) -> list[Causes]:
         own = [row for row in slices if row["corpus"] == corpus and not row["source"]]
         usual = [(slicing, name) for slicing, names in _SLICINGS.items() for name in names]
         tables = [_speakers(rows), *_slices("cpWER by turn length and overlap", usual, rows, own)]
-        tables += by_category(rows, terms, limit=None)
         more = [_metrics(rows), *worst_terms(rows, terms)]
         for slicing in sorted({row["slicing"] for row in own} - _SLICINGS.keys()):
             names = sorted({(slicing, row["slice"]) for row in own if row["slicing"] == slicing})
             more += _slices(f"cpWER by {slicing.replace('_', ' ')}", names, rows, own)
         outage = any(row["missing_sessions"] for row in rows)
-        found.append(
-            Causes(
-                corpus, list(splits(history, rows)), tables, more, outage, page_tables(rows, slices)
-            )
-        )
+        users = list(by_category(rows, terms, limit=None)), page_tables(rows, slices)
+        found.append(Causes(corpus, list(splits(history, rows)), tables, more, outage, *users))
     return found
 
 

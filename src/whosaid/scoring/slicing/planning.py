@@ -27,13 +27,21 @@ def plan(contents: Sequence[Contents], reference: Sessions) -> tuple[list[Slicin
     reference = dict(sorted(reference.items()))
     speakers = {id: whole(held).speakers for id, held in reference.items()}
     found = []
+    offered = {f: None for held in reference.values() for one in held for f in one.file.fields}
+    in_table = dict.fromkeys(wanted.metadata.columns if wanted.metadata else ())
     for at, name in enumerate(wanted.slice_by):
+        if (
+            name != fields.SPEAKER
+            and fields.paths_of(name, in_table)
+            and not fields.paths_of(name, offered)
+        ):
+            continue  # Each of the table's columns is a slicing anyway.
         if name == fields.SPEAKER:
             usual = in_one_spelling(Counter(chain.from_iterable(speakers.values())))
             own = [{one: usual[one] for one in names} for names in speakers.values()]
             found.append(Slicing("slice_by", name, "speaker", own))
         else:
-            found.append(_of_field(side, reference, name, at))
+            found.append(_of_field(side, reference, offered, name, at))
         if excess := _excess(found[-1]):
             raise InputError(excess, side.location)
     if wanted.metadata is None:
@@ -76,8 +84,9 @@ def _of_table(
     return found, problems
 
 
-def _of_field(side: Side, reference: Sessions, name: str, at: int) -> Slicing:
-    offered = {f: None for held in reference.values() for one in held for f in one.file.fields}
+def _of_field(
+    side: Side, reference: Sessions, offered: Mapping[str, None], name: str, at: int
+) -> Slicing:
     if not fields.paths_of(name, offered):
         texts = {dict(held[0].file.columns).get("text") for held in reference.values()}
         known = dict.fromkeys([fields.SPEAKER, *(one for one in offered if one not in texts)])
