@@ -10,7 +10,7 @@ from typing import Annotated, TypeVar
 import msgspec
 
 from whosaid import files, settings
-from whosaid.model.problems import UsageError, WhosaidError, unknown
+from whosaid.model.problems import StorageError, UsageError, WhosaidError, unknown
 from whosaid.model.terms import NUMBERS
 from whosaid.results.run import Run
 from whosaid.results.tags import checked
@@ -84,6 +84,8 @@ def load(location: str, run: Run) -> Job:
         raise UsageError(cause, location, line) from None
     except RecursionError:
         raise UsageError("is nested too deeply", location) from None
+    except StorageError:
+        raise
     except WhosaidError as error:
         problem = error.problem
         raise UsageError(problem.cause, problem.file or location, problem.line) from None

@@ -115,8 +115,8 @@ def _bundles(corpora: Sequence[Corpus]) -> Iterator[Bundle]:
 def _check_output(job: Job, run: Run) -> None:
     from whosaid.results import store
 
-    store.refuse_finished(job.output, run.id)
     store.refuse_unwritable(job.output)
+    store.refuse_finished(job.output, run.id)
 
 
 def _locations(job: Job) -> list[str]:

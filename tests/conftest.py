@@ -27,6 +27,8 @@ def refuse_the_network(event, args):
     host = host.decode() if isinstance(host, bytes) else host
     if host in (None, "", "localhost", "0.0.0.0", "::", os.uname().nodename):
         return
+    if host.startswith(os.environ.get("OWN_NETWORK", " ")):  # One that a test has made itself.
+        return
     try:
         if ipaddress.ip_address(host).is_loopback:
             return

@@ -162,7 +162,7 @@ def _list(corpus: Corpus) -> Iterator[Bundle]:
 
 
 def _read(bundle: Bundle, folder: str) -> Parsed:
-    with files.starting_at(folder):
+    with reporting(), files.starting_at(folder):
         return listing.read(bundle)
 
 

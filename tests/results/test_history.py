@@ -126,5 +126,6 @@ def test_one_systems_bad_file_leaves_the_others_stored(history, cli):
 def test_odd_characters_in_the_folder_and_the_id_are_taken_literally(tmp_path, cli, name):
     job, run_id = write_job(tmp_path / name), "scheduled::2027-01-02T03:00:00+00:00"
     assert cli("run", job, "--output", tmp_path / name / name, "--run-id", run_id).status == 0
-    assert (tmp_path / name / name / "corpora" / f"{run_id}.parquet").is_file()
+    commit = "scheduled~~2027-01-02T03~00~00+00~00.parquet"
+    assert (tmp_path / name / name / "corpora" / commit).is_file()
     assert len(store.read(str(tmp_path / name / name), "sessions")) == 2

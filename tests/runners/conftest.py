@@ -17,15 +17,20 @@ def variables():
 
 
 @pytest.fixture(scope="module")
-def s3(variables):
+def s3_host():
+    return "127.0.0.1"
+
+
+@pytest.fixture(scope="module")
+def s3(variables, s3_host):
     """The URL of a bucket on moto."""
     s3fs = pytest.importorskip("s3fs")
-    server = pytest.importorskip("moto.server").ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server = pytest.importorskip("moto.server").ThreadedMotoServer(s3_host, 0, verbose=False)
     server.start()
     for name in [name for name in os.environ if name.startswith("AWS_")]:
         variables.delenv(name)
     for name, value in {
-        "AWS_ENDPOINT_URL": f"http://127.0.0.1:{server.get_host_and_port()[1]}",
+        "AWS_ENDPOINT_URL": f"http://{s3_host}:{server.get_host_and_port()[1]}",
         "AWS_ACCESS_KEY_ID": "testing",
         "AWS_SECRET_ACCESS_KEY": "testing",
         "AWS_DEFAULT_REGION": "us-east-1",
@@ -35,7 +40,7 @@ def s3(variables):
     }.items():
         variables.setenv(name, value)
     s3fs.S3FileSystem.clear_instance_cache()
-    fsspec.filesystem("s3").mkdir("demo-bucket")
+    fsspec.filesystem("s3").makedirs("demo-bucket", exist_ok=True)  # moto outlives its server.
     yield "s3://demo-bucket"
     s3fs.S3FileSystem.clear_instance_cache()
     server.stop()

@@ -9,7 +9,7 @@ from urllib.request import urlopen
 
 from whosaid.files import explained
 from whosaid.model import limits
-from whosaid.model.problems import OutputError
+from whosaid.model.problems import InputError, OutputError
 
 SUFFIXES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 TIMEOUT = 60
@@ -36,20 +36,20 @@ def download(url: str, target: Path) -> None:
 
 def unpack(archive: Path, folder: Path, shown_as: str | None = None) -> None:
     """Extract the XML and JSON files. No link is made and nothing lands outside the folder."""
-    room = limits.FILE_BYTES
+    room, shown = limits.FILE_BYTES, shown_as or str(archive)
 
     def is_wanted(name: str, size: int) -> bool:
         nonlocal room
         if not name.endswith((".xml", ".json")):
             return False
         if not (folder / name).resolve().is_relative_to(folder.resolve()):
-            raise ValueError(f'has a file outside its own folder: "{name}"')
+            raise InputError(f'has a file outside its own folder: "{name}"', shown)
         if (room := room - size) < 0:
             limit = limits.FILE_BYTES >> 20
-            raise ValueError(f"has annotations over the limit of {limit} MiB unpacked")
+            raise InputError(f"has annotations over the limit of {limit} MiB unpacked", shown)
         return True
 
-    with explained(shown_as or str(archive)):
+    with explained(shown):
         if tarfile.is_tarfile(archive):
             with tarfile.open(archive) as tar:
                 tar.extraction_filter = getattr(tarfile, "data_filter", None)  # New in 3.11.4.
@@ -66,4 +66,4 @@ def unpack(archive: Path, folder: Path, shown_as: str | None = None) -> None:
                     if is_wanted(entry.filename, entry.file_size):
                         zipped.extract(entry, folder)
         else:
-            raise ValueError("is not a whole zip or tar archive")
+            raise InputError("is not a whole zip or tar archive", shown)

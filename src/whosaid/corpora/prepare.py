@@ -40,7 +40,7 @@ def load_recipe(corpus: str) -> Recipe:
         # The extra's own packages: `pip install whosaid[lhotse]` would look for whosaid on PyPI.
         raise WhosaidError(
             f"prepare needs the extra whosaid[lhotse] ({error}); install it with: "
-            f'{quote(sys.executable)} -m pip install "lhotse>=1.33" urllib3'
+            f'{quote(sys.executable)} -m pip install "lhotse>=1.33" "urllib3>=1.26"'
         ) from None
     return recipe
 

@@ -1,5 +1,6 @@
 """Finding, reading and writing files, local or at any fsspec URL."""
 
+from whosaid.files.failures import check_bucket, no_credentials, retried
 from whosaid.files.finding import File, exists, find
 from whosaid.files.locations import CLIENTS, explained, is_local, is_url, local_path, locate
 from whosaid.files.names import (
@@ -18,6 +19,7 @@ __all__ = [
     "CLIENTS",
     "File",
     "beside",
+    "check_bucket",
     "decode",
     "exists",
     "explained",
@@ -29,8 +31,10 @@ __all__ = [
     "local_path",
     "locate",
     "name_of",
+    "no_credentials",
     "read_bytes",
     "read_text",
+    "retried",
     "starting_at",
     "stem",
     "without_extensions",

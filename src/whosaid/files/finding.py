@@ -1,22 +1,26 @@
-"""From a file, a folder, an archive or a glob to files. fsspec does the listing and matching."""
+"""From a file, a folder, an archive or a glob to files.
 
-import glob
+fsspec's `isfile`, `glob` and `walk` take any error for an absence, so a store's hiccup would leave
+sessions out. Only the calls that raise are used here.
+"""
+
 import os
 import re
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-from whosaid.files.locations import (
-    UNCHAINED,
-    WEB,
-    explained,
-    is_local,
-    is_url,
-    local_path,
-    locate,
-)
+from whosaid.files.failures import retried
+from whosaid.files.locations import UNCHAINED, WEB, is_local, is_url, local_path, locate
 from whosaid.files.names import MEDIA
+from whosaid.files.reading import read_bytes
 from whosaid.model.problems import InputError
 
+Info = dict[str, Any]
+"""fsspec's account of a file or a folder."""
+
+_MAGIC = re.compile(r"[*?\[]")
+_STRAY_FOLDER = re.compile(r"\.|lost\+found$")
 _STRAY = re.compile(
     r"(^|/)(\.|~\$|__MACOSX/|__pycache__/)|~$"
     r"|(^|/)(thumbs\.db|desktop\.ini|_success)$"
@@ -37,49 +41,100 @@ def find(location: str) -> list[File]:
     if location.startswith(WEB):
         return [File(location)]  # Nothing can be listed, and "?" starts a query.
     if location.lower().endswith(".zip") and not re.search(r"[*?]|::", location):
-        with explained(location):  # An archive is a folder.
-            whole = location if is_url(location) else os.path.abspath(local_path(location))
-            locate(f"zip://::{whole}")
+        whole = location if is_url(location) else os.path.abspath(local_path(location))
+        retried(location, lambda: locate(f"zip://::{whole}"))  # An archive is a folder.
         return find(f"zip://*::{whole}")
     if os.path.exists(location) and not os.path.isdir(location):
         return [File(location, os.path.getsize(location))]
-    with explained(location):
-        fs, path = locate(location)
-        fs.invalidate_cache()
-        if fs.isfile(path):
-            return [File(location, fs.size(path))]
-        if fs.isdir(path):
-            base, found = path, fs.find(path, detail=True)
-        else:
-            base, found = _glob_base(fs, path), {}
-            pattern = glob.escape(base) + path.removeprefix(base)
-            for name, info in fs.glob(pattern, detail=True).items():
-                found |= fs.find(name, detail=True) if info["type"] == "directory" else {name: info}
-        files = [
-            File(_as_given(fs, name, location), info["size"] or 0, named=False)
-            for name, info in sorted(found.items())
-            if not name.endswith("/") and not _STRAY.search(name.removeprefix(base))
-        ]
-    if not files:
-        cause = "holds no transcript file" if found or fs.isdir(path) else "no such file or folder"
-        raise InputError(cause, location)
-    return files
+    return retried(location, lambda: _find(location))
 
 
 def exists(url: str) -> bool:
-    with explained(url):
+    """Whether there is such a file."""
+    if url.startswith(WEB):
+        try:
+            return read_bytes(url) is not None
+        except InputError:
+            return False
+
+    def look() -> bool:
         fs, path = locate(url)
-        return bool(fs.isfile(path))
+        fs.invalidate_cache()
+        return _info(fs, path).get("type") == "file"
+
+    return retried(url, look)
 
 
-def _glob_base(fs: Any, path: str) -> str:
-    """The folders before a glob's pattern. One that exists is no pattern, even as "a [1]"."""
-    base = ""
-    for folder in path.split("/")[:-1]:
-        if re.search(r"[*?\[]", folder) and not fs.isdir(base + folder):
-            break
-        base += f"{folder}/"
-    return base
+def _find(location: str) -> list[File]:
+    fs, path = locate(location)
+    fs.invalidate_cache()
+    info = _info(fs, path)
+    if info and info["type"] != "directory":
+        return [File(location, info["size"] or 0)]
+    base, pattern = (path, []) if info else _split(fs, path)
+    found = {one["name"]: one["size"] for one in _matching(fs, base, pattern)}
+    files = [
+        File(_as_given(fs, name, location), size or 0, named=False)
+        for name, size in sorted(found.items())
+        if not name.endswith("/") and not _STRAY.search(name.removeprefix(base))
+    ]
+    if files:
+        return files
+    raise InputError("holds no transcript file", location) if found or info else FileNotFoundError
+
+
+def _info(fs: Any, path: str) -> Info:
+    try:
+        return dict(fs.info(path))
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except OSError:
+        if os.name == "nt" and "file" in fs.protocol and _MAGIC.search(path):
+            return {}  # Windows calls a name with * invalid, not absent.
+        raise
+
+
+def _split(fs: Any, path: str) -> tuple[str, list[str]]:
+    """A glob's first folders, and its pattern. A folder that exists is none, even as "a [1]"."""
+    base, parts = "", path.split("/")
+    while parts[1:] and (not _MAGIC.search(parts[0]) or _info(fs, base + parts[0])):
+        base += f"{parts.pop(0)}/"
+    if not any(map(_MAGIC.search, parts)):
+        raise FileNotFoundError(path)
+    if any("**" in part and part != "**" for part in parts):
+        raise InputError("has ** beside other characters; write it as a folder, **/*.json", path)
+    return base, parts
+
+
+def _matching(fs: Any, folder: str, pattern: Sequence[str]) -> Iterator[Info]:
+    """The files that a pattern's parts name, and all in the folders that they name."""
+    if not pattern and {"s3", "gs"} & {*fs.protocol}:  # One listing, however deep.
+        yield from fs.find(folder, detail=True).values()
+        return
+    first, *rest = pattern or ["*"]
+    if first == "**":
+        yield from _matching(fs, folder, rest)
+    try:
+        listed = fs.ls(folder, detail=True)
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    except PermissionError:
+        if "file" not in fs.protocol:
+            raise
+        raise InputError("is a folder that may not be read", folder) from None
+    for one in listed:
+        name = one["name"].rstrip("/")
+        last = name.rpartition("/")[2]
+        if name == folder.rstrip("/") or not (last == first or fnmatchcase(last, first)):
+            continue
+        if one["type"] != "directory":
+            yield from [] if rest else [one]
+        elif last != first and _STRAY_FOLDER.match(last):
+            continue
+        elif first != "**":
+            yield from _matching(fs, name, rest)
+        elif rest:
+            yield from _matching(fs, name, pattern)
 
 
 def _as_given(fs: Any, name: str, location: str) -> str:

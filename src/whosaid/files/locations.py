@@ -4,15 +4,31 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
-from whosaid.model.problems import InputError, OutputError, WhosaidError, quoted
+from whosaid.model.problems import DeniedError, InputError, OutputError, WhosaidError, quoted
 
 WEB = ("http://", "https://")
 UNCHAINED = re.compile(r"(s3a?|gs|gcs|az|abfss?|https?|memory)://")
 CLIENTS = {"s3": "s3fs", "s3a": "s3fs", "gs": "gcsfs", "gcs": "gcsfs"}
 CLIENTS |= {"http": "aiohttp", "https": "aiohttp"}
 """The package through which fsspec reaches each kind of URL."""
+
+
+class Bucket(NamedTuple):
+    kind: str
+    """Either "s3" or "gs"."""
+    name: str
+
+    @property
+    def url(self) -> str:
+        return f"{self.kind}://{self.name}"
+
+
+def bucket_of(location: str) -> Bucket | None:
+    """The bucket that holds a location, or the archive that holds it."""
+    found = re.match(r"(?:(?:zip|tar)://.*?::)?(?:(s3)a?|gc?s)://([^/]+)", location)
+    return Bucket(found[1] or "gs", found[2]) if found else None
 
 
 def is_url(location: str) -> bool:
@@ -24,6 +40,8 @@ def is_local(location: str) -> bool:
 
 
 def local_path(location: str) -> str:
+    if os.name == "nt":
+        location = re.sub(r"^file:///(?=[A-Za-z]:)", "", location)
     return os.path.expanduser(location.removeprefix("file://"))
 
 
@@ -55,7 +73,7 @@ def locate(location: str) -> tuple[Any, str]:
     except ImportError:
         if client is None:
             raise
-        raise InputError(f"needs the package {client}: pip install {client}", location) from None
+        raise DeniedError(f"needs the package {client}: pip install {client}", location) from None
     return fs, path.replace("\ue000", "::")
 
 

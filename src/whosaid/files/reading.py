@@ -1,39 +1,27 @@
 """A file's bytes and text."""
 
+import io
 import json
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
+from typing import IO
 
-from whosaid.files.locations import (
-    WEB,
-    explained,
-    is_local,
-    local_path,
-    locate,
-    without_query,
-)
+from whosaid.files.downloading import check_size, download
+from whosaid.files.failures import retried
+from whosaid.files.locations import is_local, local_path, without_query
 from whosaid.files.names import PACKED
-from whosaid.model import limits
 from whosaid.model.problems import InputError
 
+_GZIP = b"\x1f\x8b\x08"
 _folder = ContextVar("folder", default="")
 
 
 def read_bytes(url: str) -> bytes:
-    """A file's content, unpacked if its name says that it is compressed."""
-    chunks, size = [], 0
-    with explained(url), _open(url) as stream:
-        while chunk := stream.read(2**22):
-            chunks.append(chunk)
-            size += len(chunk)
-            if size > limits.FILE_BYTES:
-                limit = limits.FILE_BYTES >> 20
-                raise InputError(f"is over the limit of {limit} MiB unpacked; split it", url)
-    return b"".join(chunks)
+    """A file's content, unpacked if its name or its content encoding says that it is packed."""
+    return retried(url, lambda: _read(url))
 
 
 def read_text(url: str) -> str:
@@ -59,20 +47,30 @@ def starting_at(folder: str) -> Iterator[None]:
         _folder.reset(token)
 
 
-@contextmanager
-def _open(url: str) -> Iterator[Any]:
-    location = os.path.join(_folder.get(), local_path(url)) if is_local(url) else url
-    packed = re.search(rf"\.(?!zip)({PACKED})($|::)", without_query(url), re.IGNORECASE)
-    if is_local(url) and not packed:
-        with open(location, "rb") as stream:  # Unlike fsspec, it reads pipes and needs no import.
-            yield stream
-        return
-    from fsspec.utils import infer_compression
-
-    fs, path = locate(location)
-    # Any size saves fsspec a HEAD request, which a signed URL does not allow.
-    streamed = {"block_size": 0, "size": 1} if url.startswith(WEB) else {}
+def _read(url: str) -> bytes:
     # Not zip, of which fsspec would give the first member alone.
-    compression = infer_compression(without_query(path)) if packed else None
-    with fs.open(path, "rb", compression=compression, **streamed) as stream:
-        yield stream
+    packed = re.search(rf"\.(?!zip)({PACKED})($|::)", without_query(url), re.IGNORECASE)
+    ending = packed[1].lower() if packed else None
+    if is_local(url):
+        # Unlike fsspec, `open` reads pipes and needs no import.
+        with open(os.path.join(_folder.get(), local_path(url)), "rb") as stream:
+            return _unpacked(stream, ending, url)
+    data = download(url)
+    # A content encoding is gzip that the name does not tell of. On a .gz it may be a second
+    # layer, or the only one, which a server may have taken off.
+    for _ in range(1 + (ending == "gz")):
+        data = _unpacked(io.BytesIO(data), "gz", url) if data.startswith(_GZIP) else data
+    return data if ending in (None, "gz") else _unpacked(io.BytesIO(data), ending, url)
+
+
+def _unpacked(stream: IO[bytes], ending: str | None, url: str) -> bytes:
+    if ending:
+        from fsspec.compression import compr
+        from fsspec.utils import compressions
+
+        stream = compr[compressions.get(ending)](stream, mode="rb")
+    chunks, size = [], 0
+    while chunk := stream.read(2**22):
+        chunks.append(chunk)
+        check_size(size := size + len(chunk), url)
+    return b"".join(chunks)

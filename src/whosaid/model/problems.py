@@ -103,6 +103,14 @@ class InputError(WhosaidError):
     """A transcript or another input cannot be read or scored."""
 
 
+class DeniedError(InputError):
+    """An input is closed to this account or machine, though it may be sound."""
+
+
+class StorageError(WhosaidError):
+    """A store is down or takes no request. No input is at fault, so the run stops."""
+
+
 class UsageError(WhosaidError):
     """A setting, an argument or the job file is wrong."""
 
@@ -111,6 +119,12 @@ class UsageError(WhosaidError):
 
 class OutputError(WhosaidError):
     """A result cannot be written."""
+
+
+class ReaderGoneError(OutputError):
+    """As in `whosaid show ... | head`. The command line says nothing of it."""
+
+    status = 141
 
 
 @contextmanager
@@ -130,6 +144,14 @@ def reported(text: str) -> WhosaidError | None:
     """
     found = re.search(_MARK + r'("(?:[^"\\]|\\["\\bfnrt]|\\u[0-9a-f]{4})*")', text)
     return WhosaidError(json.loads(found[1], strict=False)) if found else None
+
+
+def chain_of(error: BaseException) -> list[BaseException]:
+    """An error, and those that led to it."""
+    chain = [error]
+    while (earlier := chain[-1].__cause__ or chain[-1].__context__) and earlier not in chain:
+        chain.append(earlier)
+    return chain
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:

@@ -12,6 +12,17 @@ from whosaid.model.problems import UsageError, redact
 from whosaid.results.schema import FORMAT_VERSION, Block
 from whosaid.settings import Settings
 
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+
+
+def file_name(run_id: str) -> str:
+    """A run's id as a name that Windows allows. No id has ~ or @, so no two get one name.
+
+    >>> file_name("2027-01-02T03:00"), file_name("aux.1")
+    ('2027-01-02T03~00', '@aux.1')
+    """
+    return "@" * bool(_DEVICE.match(run_id)) + run_id.replace(":", "~")
+
 
 @dataclass(frozen=True)
 class Run:

@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 
 from whosaid import files
 from whosaid.model.problems import InputError, OutputError
-from whosaid.results.run import Run
+from whosaid.results.run import Run, file_name
 from whosaid.results.schema import ADDED_TABLES, STAMP, TABLES, Block, arrow_schema, arrow_table
 from whosaid.results.tables import Results
 
@@ -35,7 +35,7 @@ def refuse_unwritable(output: str) -> None:
     """Find out before the work, by writing an empty file where no dashboard reads."""
     probe = f"{_scratch(output)}/{os.urandom(8).hex()}"
     try:
-        files.write_bytes(probe, b"")
+        files.write_bytes(probe, b"", replace=False)
     except OutputError as error:
         raise OutputError(f"cannot be written: {error.problem.cause}", output) from None
     with suppress(Exception):  # A bucket may allow adding files and nothing else.
@@ -59,8 +59,8 @@ def write(output: str, run: Run, blocks: Iterable[Block]) -> None:
 
     for table in TABLES:
         if table != "corpora":
-            create(table, f"{run.id}.{run.attempt}")
-    if not create("corpora", run.id) and _attempt_of(output, run.id) != run.attempt:
+            create(table, f"{file_name(run.id)}.{run.attempt}")
+    if not create("corpora", file_name(run.id)) and _attempt_of(output, run.id) != run.attempt:
         raise OutputError(f'another attempt finished the run "{run.id}" first', output)
 
 
@@ -118,8 +118,8 @@ class _Writer:
 
 def read_run(output: str, run_id: str) -> Results:
     """One run's tables. Each is read when it is asked for, a few rows at a time."""
-    attempt = _attempt_of(output, run_id)
-    names = dict.fromkeys(TABLES, f"{run_id}.{attempt}") | {"corpora": run_id}
+    attempt, name = _attempt_of(output, run_id), _stored_name(output, run_id)
+    names = dict.fromkeys(TABLES, f"{name}.{attempt}") | {"corpora": name}
     return Results({table: _Stored(table, _url(output, table, names[table])) for table in TABLES})
 
 
@@ -129,7 +129,7 @@ class _Stored:
     url: str
 
     def __iter__(self) -> Iterator[Block]:
-        if self.table in ADDED_TABLES and not _exists(self.url):
+        if self.table in ADDED_TABLES and not files.exists(self.url):
             return
         data = _fetch(self.url)
         with _refusing_damage(self.url):
@@ -143,14 +143,15 @@ class _Stored:
 def read(output: str, table: str, attempts: Iterable[Attempt] | None = None) -> pa.Table:
     """A table over every finished run, or over some, with today's columns."""
     if attempts is None and table == "corpora":
-        names = _run_ids(output)
+        names = _commits(output)
     else:
         if attempts is None:
-            commits = [_url(output, "corpora", id) for id in _run_ids(output)]
+            commits = [_url(output, "corpora", name) for name in _commits(output)]
             attempts = finished(_read_files(commits, "corpora", ("run_id", "attempt", "run_at")))
-        names = [id if table == "corpora" else f"{id}.{attempt}" for id, attempt in attempts]
+        stored = [(_stored_name(output, id), attempt) for id, attempt in attempts]
+        names = [name if table == "corpora" else f"{name}.{attempt}" for name, attempt in stored]
     urls = [_url(output, table, name) for name in names]
-    return _read_files(list(filter(_exists, urls)) if table in ADDED_TABLES else urls, table)
+    return _read_files(list(filter(files.exists, urls)) if table in ADDED_TABLES else urls, table)
 
 
 def finished(corpora: pa.Table) -> list[Attempt]:
@@ -160,19 +161,23 @@ def finished(corpora: pa.Table) -> list[Attempt]:
     return [(id, attempt) for _, id, attempt in sorted(set(zip(*columns, strict=True)))]
 
 
-def _run_ids(output: str) -> list[str]:
+def _commits(output: str) -> list[str]:
     return names_in(output, "corpora", ".parquet")
 
 
 def names_in(output: str, subfolder: str, suffix: str) -> list[str]:
     """The files of one kind in a folder of the results, without their suffix."""
-    with files.explained(output):
+
+    def list_folder() -> list[str]:
         fs, folder = files.locate(f"{output.rstrip('/')}/{subfolder}")
         fs.invalidate_cache()
         try:
-            listed = fs.ls(folder, detail=False)
+            return list(fs.ls(folder, detail=False))
         except FileNotFoundError:
+            files.check_bucket(output)
             return []
+
+    listed = files.retried(output, list_folder)
     found = [name.rpartition("/")[2] for name in sorted(listed) if name.endswith(suffix)]
     return [name.removesuffix(suffix) for name in found if not name.startswith(".")]
 
@@ -194,15 +199,11 @@ def _read_files(urls: Sequence[str], table: str, only: Sequence[str] | None = No
 
 
 def _fetch(url: str) -> bytes:
-    with files.explained(url):
+    def fetch() -> bytes:
         fs, path = files.locate(url)
         return bytes(fs.cat_file(path))
 
-
-def _exists(url: str) -> bool:
-    with files.explained(url):
-        fs, path = files.locate(url)
-        return bool(fs.exists(path))
+    return files.retried(url, fetch)
 
 
 def _opened(data: bytes) -> pq.ParquetFile:
@@ -232,14 +233,17 @@ def _as_today(stored: pa.Table, schema: pa.Schema) -> pa.Table:
 
 
 def _is_finished(output: str, run_id: str) -> bool:
-    with files.explained(output, OutputError):
-        fs, path = files.locate(_url(output, "corpora", run_id))
-        fs.invalidate_cache()
-        return bool(fs.exists(path))
+    return files.exists(_url(output, "corpora", _stored_name(output, run_id)))
+
+
+def _stored_name(output: str, run_id: str) -> str:
+    """Earlier releases named a run's files by its id, even where Windows could not."""
+    name = file_name(run_id)
+    return run_id if name != run_id and files.exists(_url(output, "corpora", run_id)) else name
 
 
 def _attempt_of(output: str, run_id: str) -> str:
-    url = _url(output, "corpora", run_id)
+    url = _url(output, "corpora", _stored_name(output, run_id))
     attempts = finished(_read_files([url], "corpora", ("run_id", "attempt", "run_at")))
     return attempts[0][1] if attempts else ""
 

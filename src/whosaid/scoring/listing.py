@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from whosaid.model.problems import InputError, Problem
+from whosaid.model.problems import DeniedError, InputError, Problem
 from whosaid.model.speech import Regions
 from whosaid.scoring import reading
 from whosaid.scoring.plan import Corpus, Side, Slicings, Source
@@ -88,6 +88,8 @@ def read(bundle: Bundle) -> Parsed:
         try:
             one = reading.read(input, is_reference=side.is_reference)
         except InputError as error:
+            if side.is_reference and isinstance(error, DeniedError):
+                raise  # Or a worker without access would store every system as failed.
             problems.append(error.problem)
         else:
             files.append(one.summary)

@@ -13,10 +13,16 @@ def refuse_the_network(event, args):
         host = args[1][0]
     else:
         return
-    if (host.decode() if isinstance(host, bytes) else host) not in LOOPBACK:
+    host = host.decode() if isinstance(host, bytes) else host
+    if host not in LOOPBACK and not host.startswith(os.environ.get("OWN_NETWORK", " ")):
         # Not an exception, which a client would catch and retry.
         print(f"a test reached for {host}", file=sys.stderr, flush=True)
         os._exit(99)
 
 
 sys.addaudithook(refuse_the_network)
+
+if os.environ.get("IMPATIENT"):
+    from whosaid.files import failures
+
+    failures.PATIENCE = 0.01
