@@ -1,10 +1,13 @@
 # One image for the command line, the Flex Template's launcher and Dataflow's workers.
-# From the repository's root: docker build -f deploy/Dockerfile -t IMAGE .
+# From the repository's root: docker build --platform linux/amd64 -f deploy/Dockerfile -t IMAGE .
+# Whoever submits a job must have this Python, this Beam and this whosaid.
+ARG PYTHON=3.11
 ARG BEAM=2.79.0
-FROM apache/beam_python3.11_sdk:${BEAM} AS beam
+FROM apache/beam_python${PYTHON}_sdk:${BEAM} AS beam
+# Only its launcher is taken, which runs whatever Python the final image has.
 FROM gcr.io/dataflow-templates-base/python311-template-launcher-base:latest AS launcher
 
-FROM python:3.11-slim
+FROM python:${PYTHON}-slim
 ARG BEAM
 COPY --from=beam /opt/apache/beam /opt/apache/beam
 COPY --from=launcher /opt/google/dataflow/python_template_launcher /opt/google/dataflow/python_template_launcher

@@ -8,7 +8,8 @@ from importlib import import_module
 from typing import NoReturn
 
 from whosaid import __version__
-from whosaid.model.problems import UsageError, WhosaidError, unknown
+from whosaid.model.problems import ReaderGoneError, UsageError, WhosaidError, unknown
+from whosaid.pipelines import streams
 from whosaid.report.escapes import printable
 
 COMMANDS = {
@@ -31,22 +32,21 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    try:
-        status = _run(list(sys.argv[1:] if argv is None else argv))
-        sys.stdout.flush()
-    except WhosaidError as error:
-        print(f"whosaid: error: {printable(str(error))}", file=sys.stderr)
-        return error.status
-    except KeyboardInterrupt:
-        print("whosaid: interrupted", file=sys.stderr)
-        return 130
-    except BrokenPipeError:  # As in `whosaid show ... | head`.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+    with streams.guarded() as out:
+        try:
+            status = _run(list(sys.argv[1:] if argv is None else argv), out)
+            out.finish()
+        except WhosaidError as error:
+            if not isinstance(error, ReaderGoneError):
+                print(f"whosaid: error: {printable(str(error))}", file=sys.stderr)
+            return error.status
+        except KeyboardInterrupt:
+            print("whosaid: interrupted", file=sys.stderr)
+            return 130
     return status
 
 
-def _run(argv: list[str]) -> int:
+def _run(argv: list[str], out: streams.Stream) -> int:
     parser = Parser("whosaid", description="Score who-said-what transcripts.", allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"whosaid {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command")
@@ -67,10 +67,19 @@ def _run(argv: list[str]) -> int:
         command = import_module(f"whosaid.pipelines.commands.{name}")
         commands.choices[name].description = command.__doc__
         command.add_arguments(commands.choices[name])
+        verbose = "also print the logs of Beam and the stores' clients"
+        commands.choices[name].add_argument("--verbose", action="store_true", help=verbose)
         args = _parse(commands.choices[name], argv[1:])
     except SystemExit:  # argparse has printed the help or the version.
         return 0
-    return int(command.main(args))
+    if any(getattr(args, form, None) for form in ("csv", "markdown")):
+        out.encode_as("utf-8")  # These are files for other programs, and have no escapes.
+    if not (args.verbose or name == "run" or any("://" in argument for argument in argv)):
+        return int(command.main(args))  # No store and no runner, so it need not import logging.
+    from whosaid.pipelines import logs
+
+    with logs.shown(args.verbose):
+        return int(command.main(args))
 
 
 def _parse(parser: Parser, argv: list[str]) -> argparse.Namespace:

@@ -1,12 +1,13 @@
 """What the runners outside this process need besides the pipeline, and waiting for them."""
 
 import io
+import logging
 import math
 import re
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stderr
+from contextlib import ExitStack, contextmanager, redirect_stderr, suppress
 from typing import Any
 
 from whosaid.model.problems import WhosaidError, redact
@@ -23,7 +24,7 @@ def options(runner: Runner, run: Run, locations: Sequence[str], inputs: int) -> 
             # Left alone, the runner gives a job of under 128 files to one worker.
             if not any(flag.startswith("--dask_partition_size") for flag in runner.flags):
                 ours.append(f"--dask_npartitions={max(4, min(math.isqrt(inputs), 64))}")
-        elif runner.remote:
+        elif runner.remote and not _has_image(runner):
             from whosaid.pipelines.staging import build_wheel
 
             ours.append(f"--extra_package={build_wheel(folder, locations)}")
@@ -31,6 +32,14 @@ def options(runner: Runner, run: Run, locations: Sequence[str], inputs: int) -> 
             name = "-".join(["whosaid", *re.findall("[a-z0-9]+", run.id.lower())])
             ours.append(f"--job_name={name[:63].rstrip('-')}")
         yield runner._replace(flags=(*ours, *runner.flags)).options()
+
+
+def _has_image(runner: Runner) -> bool:
+    """Beam would install a staged wheel over the image's, and its requirements from an index."""
+    given = runner.options().get_all_options()
+    in_docker = given["environment_type"] in (None, "DOCKER")
+    configured = given["environment_config"] or given["environment_options"]
+    return bool(given["sdk_container_image"] or (in_docker and configured))
 
 
 def is_dry_run(options: Any) -> bool:
@@ -52,6 +61,7 @@ def finish(pipeline: Any, runner: Runner) -> None:
             raise WhosaidError("the job server does not answer; check --job_endpoint") from None
         if runner.name == DASK:
             stack.callback(result.client.close)
+            _watch_workers(result)
         if runner.name == DATAFLOW:
             line, submitted = _submission(result, pipeline.options)
             print(line, file=terminal)
@@ -60,6 +70,28 @@ def finish(pipeline: Any, runner: Runner) -> None:
         state = result.wait_until_finish()
     if state != "DONE":
         raise WhosaidError(f"the pipeline ended in the state {state}")
+
+
+def _watch_workers(result: Any) -> None:
+    """Wait for a job on Dask, which is silent when it has no worker or loses one."""
+    from distributed import wait
+
+    log, nudge = logging.getLogger("whosaid"), None
+    before: set[str] | None = None
+    while not all(future.done() for future in result.futures):
+        workers = set(result.client.nthreads())
+        lost = sorted((before or set()) - workers)
+        for address in lost:
+            log.warning("Dask lost the worker %s, and does its work again", address)
+        if lost or (nudge and nudge.done()):
+            # The scheduler queues that work, but looks at its queue only when some task ends. If
+            # the other workers are idle by then, it would wait for ever.
+            nudge = result.client.submit(int, pure=False, priority=1)
+        if not workers and workers != before:
+            log.warning("the Dask scheduler has no worker; waiting for one")
+        before = workers
+        with suppress(TimeoutError):
+            wait(result.futures, timeout=1)  # type: ignore[no-untyped-call]
 
 
 def _submission(result: Any, options: Any) -> tuple[str, bool]:

@@ -15,6 +15,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from whosaid.model.problems import WhosaidError
+from whosaid.pipelines import logs
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -32,6 +33,7 @@ def started(count: int, folder: str) -> Iterator[ProcessPoolExecutor]:
     # An object store's client runs a thread, whose locks and sockets a fork would copy mid-use.
     can_fork = sys.platform == "linux" and threading.active_count() == 1
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
+    count = min(count, 61) if sys.platform == "win32" else count  # The most that it can wait for.
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(count, context, _prepare_worker, (folder,)) as pool:
         try:
@@ -80,6 +82,7 @@ def _do(work: Callable[[Task], Result], task: Task) -> Result:
 
 def _prepare_worker(folder: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    logs.show_in_worker()
     gc.freeze()
     gc.disable()
     threading.Thread(target=_end_with_parent, args=(folder,), daemon=True).start()

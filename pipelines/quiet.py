@@ -1,4 +1,4 @@
-"""Keeping Beam out of the user's way: no log lines and no tracebacks."""
+"""Keeping Beam out of the user's way: a quick import, and errors of one line."""
 
 import gc
 import logging
@@ -7,7 +7,8 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from whosaid.model.problems import WhosaidError, reported
+from whosaid import files
+from whosaid.model.problems import WhosaidError, chain_of, reported
 
 
 def import_beam() -> None:
@@ -24,29 +25,25 @@ def import_beam() -> None:
 
 @contextmanager
 def one_line_errors() -> Iterator[None]:
-    """Silence Beam's logs, and take what went wrong out of the errors that it wraps around it."""
-    level, handlers = logging.root.manager.disable, list(logging.root.handlers)
-    logging.disable()
+    """Take what went wrong out of the errors that Beam wraps around it."""
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
     except Exception as error:
+        logging.getLogger(__name__).info("the pipeline failed", exc_info=True)
         raise _cause(error) from None
-    finally:
-        logging.disable(level)
-        logging.root.handlers[:] = handlers  # Beam adds one for stderr.
 
 
 def _cause(error: BaseException) -> BaseException:
-    chain = [error]
-    while (earlier := chain[-1].__cause__ or chain[-1].__context__) and earlier not in chain:
-        chain.append(earlier)
+    chain = chain_of(error)
     if any(isinstance(link, KeyboardInterrupt) for link in chain):
         return KeyboardInterrupt()
     if ours := reported(str(error)):
         return ours
     if isinstance(error, WhosaidError):
         return error
+    if any(type(link).__name__ == "DefaultCredentialsError" for link in chain):
+        return WhosaidError(files.no_credentials("gs"))
     lines = f"{type(error).__name__}: {error}".strip(": \n").splitlines()
     ends = dict.fromkeys((lines[0], lines[-1]))  # A runner's own account lies between them.
     return WhosaidError(f"the pipeline failed: {' '.join(ends)}")

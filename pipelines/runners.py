@@ -114,7 +114,7 @@ def _refuse_unknown(arguments: Sequence[str], known: Sequence[str], runner: str)
     for argument in arguments:
         flag = argument.partition("=")[0]
         nearest = difflib.get_close_matches(flag, known, n=1, cutoff=0.8)
-        if flag in ("--output", "--run-id", "--tag", "--workers"):
+        if flag in ("--output", "--run-id", "--tag", "--workers", "--verbose"):
             raise UsageError(f"{flag} is whosaid's option, not Beam's: put it before --")
         if flag.startswith("--dask_") and runner != DASK:
             raise UsageError(f"{flag} needs --runner={DASK}")

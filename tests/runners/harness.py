@@ -53,10 +53,10 @@ def environment(**more):
 
 
 @contextmanager
-def running(*arguments, cwd=None, **variables):
+def running(*arguments, cwd=None, prefix=(), **variables):
     """Python with these arguments, in a process group of its own that ends with the block."""
     process = subprocess.Popen(
-        [sys.executable, *map(str, arguments)],
+        [*prefix, sys.executable, *map(str, arguments)],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,

@@ -161,10 +161,51 @@ def test_the_staged_files_alone_give_the_local_runs_tables(service, gs, tmp_path
 def test_a_job_that_does_not_finish_is_one_line(service, job, cli, state, message):
     service.work = lambda _: f"JOB_STATE_{state}"
     outcome = cli("run", job, "--", *service.flags)
-    _, line = outcome.err.splitlines()
+    _, *states, line = outcome.err.splitlines()
+    assert f"whosaid: the job's state is {state}" in states
     assert outcome.status == 1
     assert line.startswith("whosaid: error: ")
     assert message in line
+
+
+def test_states_and_workers_errors_show_while_the_job_runs(service, job, cli):
+    states = iter(["RUNNING"] * 6)
+    service.work = lambda _: f"JOB_STATE_{next(states, 'CANCELLED')}"
+    lines = cli("run", job, "--", *service.flags).err.splitlines()
+    assert lines.count("whosaid: the runner reports: gs://b/out: Forbidden") == 1
+    assert lines.index("whosaid: the job's state is RUNNING") < lines.index(
+        "whosaid: the job's state is CANCELLED"
+    )
+
+
+def test_verbose_shows_beams_log_without_its_options(service, job, cli):
+    service.work = lambda _: "JOB_STATE_FAILED"
+    err = cli("run", job, "--verbose", "--", *service.flags, "--s3_secret_access_key=zqx").err
+    assert "sdk_pipeline_options: ..." in err
+    assert 'File "store.py", line 1' in err
+    assert "zqx" not in err
+
+
+def test_lacking_credentials_for_the_service_is_said(service, job, cli, monkeypatch):
+    def no_credentials(_):
+        raise google.auth.exceptions.DefaultCredentialsError("none were found")
+
+    monkeypatch.setattr(auth._Credentials, "_get_credentials_with_retrys", no_credentials)
+    look_up = auth._Credentials._get_service_credentials
+    monkeypatch.setattr(auth._Credentials, "get_service_credentials", look_up)
+    service.work = lambda _: "JOB_STATE_CANCELLED"
+    flags = [flag for flag in service.flags if flag != "--no_auth"]
+    assert "warning: Unable to find default credentials" in cli("run", job, "--", *flags).err
+
+
+def test_with_an_image_workers_get_nothing_to_install(service, job, cli):
+    service.work = lambda _: "JOB_STATE_CANCELLED"
+    cli("run", job, "--", *service.flags, "--sdk_container_image=example/whosaid")
+    ((_, submitted),) = service.jobs
+    (pool,) = submitted["environment"]["workerPools"]
+    # That list is only logged.
+    staged = {package["name"] for package in pool.get("packages", [])}
+    assert staged <= {"submission_environment_dependencies.txt"}
 
 
 def test_a_dry_run_builds_the_graph_and_touches_no_store(tmp_path, cli, capsys, monkeypatch):

@@ -18,7 +18,8 @@ def portable(tmp_path_factory):
 def test_the_tables_equal_the_local_runs(portable, tmp_path, cli):
     run = "run", SAMPLE / "job.toml", "--output", tmp_path, "--run-id"
     far, local = cli(*run, "far", *portable), cli(*run, "local")
-    assert far == (0, local.out, local.err.replace("run local", "run far"))
+    states = "".join(f"whosaid: the job's state is {s}\n" for s in ("STARTING", "RUNNING", "DONE"))
+    assert far == (0, local.out, states + local.err.replace("run local", "run far"))
     assert tables(tmp_path, "far") == tables(tmp_path, "local")
     runners = store.read(str(tmp_path), "runs")["runner"].to_pylist()
     assert runners == ["PortableRunner", "FnApiRunner"]
@@ -30,7 +31,8 @@ def test_an_error_on_a_worker_is_one_line(portable, tmp_path, cli, monkeypatch):
     monkeypatch.setattr(store, "refuse_unwritable", lambda _: None)
     outcome = cli("run", job, *portable)
     assert outcome.status == 1
-    (line,) = outcome.err.splitlines()
+    *news, line = outcome.err.splitlines()
+    assert all(one.startswith(("whosaid: the job's", "whosaid: the runner")) for one in news)
     assert line.startswith(f"whosaid: error: {tmp_path}/results/.scratch/")
     assert line.endswith(": Not a directory")
 

@@ -86,3 +86,6 @@ def test_the_image_holds_what_the_package_is_built_from(root):
     requirements = map(Requirement, project["project"]["dependencies"])
     (beam,) = (one for one in requirements if one.name == "apache-beam")
     assert re.search(r"ARG BEAM=(\S+)", dockerfile)[1] in beam.specifier
+    assert set(re.findall(r"(?:beam_python|FROM python:)([^-_]+)", dockerfile)) == {"${PYTHON}"}
+    for text in dockerfile, (root / "docs" / "deploying.md").read_text():
+        assert "docker build --platform linux/amd64 " in text

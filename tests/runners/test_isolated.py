@@ -17,6 +17,7 @@ def namespace():
         "unshare",
         "--map-root-user",
         "--net",
+        "--mount",
         "sh",
         "-c",
         'ip link set lo up && exec "$@"',
@@ -28,11 +29,17 @@ def namespace():
 
 @pytest.mark.parametrize(
     ("name", "needs"),
-    [("portable", []), ("dataflow", ["apitools", "gcsfs", "gcp_storage_emulator"])],
+    [
+        ("portable", []),
+        ("dataflow", ["apitools", "gcsfs", "gcp_storage_emulator"]),
+        ("dask", ["distributed", "s3fs", "moto"]),
+    ],
 )
 def test_a_runner_without_a_network(root, tmp_path, name, needs):
     if missing := [module for module in needs if not find_spec(module)]:
         pytest.skip(f"needs {', '.join(missing)}")
+    if name == "dask" and not namespace():
+        pytest.skip("needs network namespaces")
     file = Path(__file__).with_name(f"isolated_{name}.py")
     command = [sys.executable, "-m", "pytest", file, "--no-skips", "--basetemp", tmp_path / "inner"]
     command += ["-p", "no:cacheprovider", "--tb=short"]

@@ -2,7 +2,8 @@ import pytest
 from runners.harness import write_job
 
 from whosaid.model.problems import UsageError
-from whosaid.pipelines import runners
+from whosaid.pipelines import clusters, runners
+from whosaid.results.run import Run
 
 
 @pytest.mark.parametrize(
@@ -55,6 +56,21 @@ def test_a_runner_is_remote_unless_its_workers_are_on_this_machine(flags, remote
         pytest.importorskip("distributed")
     runner = runners.choose(flags.split())
     assert (runner.remote, runner.in_process) == (remote, False)
+
+
+@pytest.mark.parametrize(
+    ("flags", "staged"),
+    [
+        ("", True),
+        ("--environment_type=EXTERNAL --environment_config=localhost:50000", True),
+        ("--environment_config=example/whosaid", False),
+        ("--environment_type=DOCKER --environment_option=docker_container_image=example/w", False),
+    ],
+)
+def test_a_job_server_gets_a_wheel_unless_its_workers_have_an_image(flags, staged):
+    runner = runners.choose(["--runner=PortableRunner", *flags.split()])
+    with clusters.options(runner, Run.start(), [], 1) as options:
+        assert bool(options.get_all_options()["extra_packages"]) == staged
 
 
 def test_a_file_url_stands_for_a_shared_disk_except_on_dataflow():
