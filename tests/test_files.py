@@ -133,3 +133,13 @@ def test_a_pipe_is_read():
     (file,) = files.find(f"/dev/fd/{reading}")
     assert files.read_bytes(file.url) == b"words"
     os.close(reading)
+
+
+def test_a_glob_leads_through_a_link_to_a_folder(tmp_path):
+    for folder in ("elsewhere", "days/tue"):
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "call.txt").write_text("words")
+    (tmp_path / "days/mon").symlink_to(tmp_path / "elsewhere")
+    for pattern in ("days/*/call.txt", "days/*"):
+        found = [file.url for file in files.find(f"{tmp_path}/{pattern}")]
+        assert found == [f"{tmp_path}/days/{day}/call.txt" for day in ("mon", "tue")]

@@ -127,7 +127,9 @@ def _matching(fs: Any, folder: str, pattern: Sequence[str]) -> Iterator[Info]:
         last = name.rpartition("/")[2]
         if name == folder.rstrip("/") or not (last == first or fnmatchcase(last, first)):
             continue
-        if one["type"] != "directory":
+        # As in a shell, a pattern leads through a link to a folder. `**` could go in circles.
+        is_followed = pattern and first != "**" and one.get("islink") and os.path.isdir(name)
+        if one["type"] != "directory" and not is_followed:
             yield from [] if rest else [one]
         elif last != first and _STRAY_FOLDER.match(last):
             continue
