@@ -28,7 +28,8 @@ from whosaid.model.segments import Segment, Segments
 from whosaid.pipelines import pool, progress
 from whosaid.scoring import flow, listing
 from whosaid.scoring.aggregating import Totals
-from whosaid.scoring.batching import Matched, Routed, route
+from whosaid.scoring.batches import Matched, Routed
+from whosaid.scoring.batching import route
 from whosaid.scoring.gathering import gather
 from whosaid.scoring.listing import Bundle, Contents
 from whosaid.scoring.plan import Corpus, Side

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import apache_beam as beam
 from apache_beam.pvalue import PCollection
 
-from whosaid.scoring.batching import Address, Matched, Routed, route
+from whosaid.scoring.batches import Address, Matched, Routed
+from whosaid.scoring.batching import route
 from whosaid.scoring.listing import Contents, Parsed
 from whosaid.scoring.plan import Side
 from whosaid.scoring.reading import Part

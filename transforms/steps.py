@@ -12,7 +12,7 @@ from whosaid import files
 from whosaid.model.problems import reporting
 from whosaid.scoring import listing
 from whosaid.scoring.aggregating import Totals, add_up, totals_of
-from whosaid.scoring.batching import Matched
+from whosaid.scoring.batches import Matched
 from whosaid.scoring.concatenating import Concatenated, concatenate
 from whosaid.scoring.counting import Pair, Scored, join, score
 from whosaid.scoring.gathering import Transcripts, gather

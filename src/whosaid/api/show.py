@@ -18,7 +18,7 @@ from whosaid.report.terms import MOST_TERMS, show_tables
 from whosaid.results.schema import Row
 from whosaid.results.tables import Results
 from whosaid.scoring import flow, listing
-from whosaid.scoring.batching import Matched
+from whosaid.scoring.batches import Matched
 from whosaid.scoring.gathering import gather
 from whosaid.scoring.plan import Corpus
 from whosaid.settings import Settings

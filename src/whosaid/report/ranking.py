@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, groupby
@@ -11,8 +9,14 @@ from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from whosaid.metrics import METRICS
-from whosaid.model.problems import some
 from whosaid.report.breakdown import roster_summary
+from whosaid.report.cautions import (
+    FEW_WORDS,
+    by_corpus,
+    has_speakers,
+    overlap_notes,
+    with_best_labels,
+)
 from whosaid.report.comparison import gap_summary, interval, lacks
 from whosaid.report.escapes import printable
 from whosaid.report.figures import count, figure, mean_title, unproved_notes
@@ -20,7 +24,7 @@ from whosaid.report.own_slices import slice_tables
 from whosaid.report.table import WIDTH, Table, percent
 from whosaid.report.tags import tag_columns
 from whosaid.report.terms import category_tables
-from whosaid.results.pooling import official, unproved
+from whosaid.results.pooling import official
 from whosaid.results.schema import Row
 from whosaid.results.tables import Results
 
@@ -30,27 +34,9 @@ if TYPE_CHECKING:  # The score of one system starts sooner without it.
 Cells = dict[str, Callable[[Row], str]]
 """Some columns: each one's title, and its cell for a row of `corpora`."""
 
-FEW_WORDS = 1_000
-"""Below this, one word moves a rate by over a tenth of a point."""
-
-SOME_WORDS = 20
-"""Fewer say nothing of whether two transcripts are of the same speech."""
-
-_CAUTIONS = {
-    "undiarized": "undiarized: one speaker label",
-    "no_wer": "no WER: no order across speakers",
-    "no_cpwer": "no cpWER: the reference has no speakers",
-    "no_sawer": "no SA-WER: no name in common with the reference",
-    "crossed_names": "names crossed: see the metric sawer",
-    "other_length": "another length of time than the reference",
-}
-"""The kinds of problem that a ranking shows beside a system."""
-
 _SPEAKERS = "speaker_count_error"
 
 _OF_SPEAKERS = ("cpWER", "wrong speaker")
-
-_BEST_LABELS = {"ditcpwer": "tcpwer", "dicpwer": "cpwer"}
 
 _SHORT_TITLES = {"substituted": "sub", "deleted": "del", "inserted": "ins"}
 
@@ -90,18 +76,6 @@ def _facts(rows: Sequence[Row]) -> Cells:
     return tag_columns(rows, taken=["#", "system", "95% interval", "cautions", *figures])
 
 
-def by_corpus(results: Results) -> Iterator[tuple[list[Row], dict[str, list[str]]]]:
-    """Each corpus's rows of `corpora`, and the cautions of each system."""
-    corpora: dict[str, list[Row]] = {}
-    for row in results.rows("corpora"):
-        corpora.setdefault(row["corpus"], []).append(row)
-    kinds = {*_CAUTIONS, "left_out"}
-    problems = [row for row in results.each_row("problems") if row["kind"] in kinds]
-    for corpus, rows in corpora.items():
-        own = [row for row in problems if row["corpus"] == corpus]
-        yield rows, {row["system"]: cautions(row, own) for row in rows}
-
-
 def ranked(rows: Sequence[Row]) -> Iterator[tuple[int | None, Row]]:
     """One corpus's rows, best first, with their ranks. Each headline metric is ranked apart."""
     scored = [row for row in rows if row["status"] == "ok"]
@@ -112,80 +86,6 @@ def ranked(rows: Sequence[Row]) -> Iterator[tuple[int | None, Row]]:
         for row in sorted(rivals, key=lambda row: (row[by] is None, row[by])):
             yield None if row[by] is None else rates.index(row[by]) + 1, row
     yield from ((None, row) for row in rows if row["status"] != "ok")
-
-
-def cautions(row: Row, problems: Sequence[Row] = ()) -> list[str]:
-    """Why one row of `corpora` should not be taken at face value, given its corpus's problems."""
-    if row["status"] != "ok":
-        return ["failed: could not be scored"]
-    found = []
-    if row["missing_sessions"]:
-        found.append(f"{row['missing_sessions']} of {count(row['sessions'], 'session')} missing")
-    if (unlabelled := row["unlabelled_words"]) and _has_speakers(row):
-        everything = unlabelled == row["hyp_words"]
-        some = f"{count(unlabelled, 'word')} with no speaker label"
-        found.append("no speaker labels" if everything else some)
-    kinds = Counter(problem["kind"] for problem in problems if problem["system"] == row["system"])
-    if lacking := kinds["left_out"]:
-        found.append(f"lacks {count(lacking, 'session')}, left out for all")
-    if "no speaker labels" in found:
-        del kinds["undiarized"]
-    found += [text for kind, text in _CAUTIONS.items() if kind in kinds]
-    found += [
-        f"{METRICS[name].title} not proved: at least {math.floor(least * 10_000) / 100:.2f}%"
-        for name, least in unproved(row).items()
-    ]
-    return [*found, *_mismatch(row)]
-
-
-def _has_speakers(row: Row) -> bool:
-    return bool(row["ref_speakers"] or row["hyp_speakers"])
-
-
-def with_best_labels(row: Row) -> list[str]:
-    """What a system would score if each of its segments had the label that suits it best."""
-    found = []
-    for best, own in _BEST_LABELS.items():
-        if row.get(best) is not None:
-            column, own_column = (official(name, row.get("protocol")) for name in (best, own))
-            rate = "at most " * (best in unproved(row)) + percent(row[column])
-            now = f", not {percent(row[own_column])}" if row.get(own) is not None else ""
-            if now and row[column] == row[own_column] and best not in unproved(row):
-                now = ", as its own do"
-            found.append(f"the best labels would give a {METRICS[own].title} of {rate}{now}")
-    return found
-
-
-def _overlap_notes(rows: Sequence[Row]) -> list[str]:
-    """WER forgives wrong speakers, so only the order of overlapping speech puts it above cpWER."""
-    inflated = [
-        row["system"]
-        for row in rows
-        if None not in (row["wer"], row["cpwer"]) and row["wer"] > row["cpwer"]
-    ]
-    cause = (
-        f"note: overlapping speech puts WER above cpWER for {printable(some(inflated))}; "
-        "the metrics orcwer and tcorcwer ignore speakers without that, "
-        "and dicpwer and ditcpwer show what the best labels would give"
-    )
-    return [cause] if inflated else []
-
-
-def _mismatch(row: Row) -> list[str]:
-    """The likely cause, if the two sides can hardly be the same speech."""
-    said, written = row["ref_words"] or 0, row["hyp_words"] or 0
-    if max(said, written) < SOME_WORDS or 2 * row["missing_sessions"] >= row["sessions"]:
-        return []
-    if written > 1.7 * said:
-        return [f"{count(written, 'word')}: is speech repeated, or the reference an excerpt?"]
-    if written < 0.5 * said:
-        return [f"only {count(written, 'word')}: is it cut off, or the wrong column?"]
-    errors = [row[name] for name in ("wer_errors", "cp_errors") if row[name] is not None]
-    if errors and min(errors) > 0.85 * said:
-        return ["nearly all wrong: is it another recording, language or column?"]
-    if errors and (row["tcp_errors"] or 0) > max(0.9 * said, 2 * max(errors)):
-        return ["right words at wrong times: do both sides count from one start?"]
-    return []
 
 
 def _headlines(scored: Sequence[Row]) -> list[str]:
@@ -244,7 +144,7 @@ def _figures(scored: Sequence[Row], tested: Sequence[Ranking]) -> tuple[Cells, d
         headline, *others = columns.items()
         bounds: Cells = {"95% interval": lambda row: intervals.get(row["system"], "-")}
         columns = dict([headline, *bounds.items(), *others])
-    if not any(map(_has_speakers, scored)):
+    if not any(map(has_speakers, scored)):
         if names[:1] == ["wer"]:  # cpWER is then WER over again, and its parts are WER's.
             columns = {k: cell for k, cell in columns.items() if k not in _OF_SPEAKERS}
             parts = {k: "WER" if of == "cpWER" else of for k, of in parts.items() if k in columns}
@@ -299,7 +199,7 @@ def _notes(scored: Sequence[Row]) -> list[str]:
     if any(official(name, scored[0].get("protocol")) != name for name in headlines):
         notes.append("note: ranked by the mean over sessions, as in the challenge")
     notes += [f"{printable(r['system'])}: {line}" for r in scored for line in with_best_labels(r)]
-    return notes + _overlap_notes(scored)
+    return notes + overlap_notes(scored)
 
 
 def _rate(column: str, row: Row) -> str:

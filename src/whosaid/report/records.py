@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from whosaid.metrics import METRICS, RATES
 from whosaid.model.terms import TERM_RATE
-from whosaid.report.ranking import by_corpus, ranked
+from whosaid.report.cautions import by_corpus
+from whosaid.report.ranking import ranked
 from whosaid.results import tags
 from whosaid.results.pooling import official
 from whosaid.results.schema import COUNTS, Row

@@ -13,7 +13,7 @@ from whosaid.model.segments import Segments
 from whosaid.model.streams import Streams
 from whosaid.model.terms import TERM_RATE
 from whosaid.model.vocabulary import Encoded, content_order, encode
-from whosaid.scoring.batching import Batch
+from whosaid.scoring.batches import Batch
 from whosaid.scoring.gathering import Transcripts
 from whosaid.scoring.lexicons import spaced
 from whosaid.settings import Settings

@@ -15,7 +15,7 @@ from whosaid.model.streams import Streams
 from whosaid.model.terms import TERM_COUNTS, TERM_RATE
 from whosaid.results.pooling import with_rate_columns
 from whosaid.results.schema import Columns
-from whosaid.scoring.batching import Batch
+from whosaid.scoring.batches import Batch
 from whosaid.scoring.concatenating import Concatenated
 from whosaid.scoring.gathering import Transcripts
 from whosaid.scoring.lexicons import doubts, lexicons

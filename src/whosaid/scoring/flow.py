@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from whosaid.scoring import listing
 from whosaid.scoring.aggregating import Totals, add_up_sides, totals_of
-from whosaid.scoring.batching import Matched, route
+from whosaid.scoring.batches import Matched
+from whosaid.scoring.batching import route
 from whosaid.scoring.concatenating import concatenate
 from whosaid.scoring.counting import Pair, join, score
 from whosaid.scoring.gathering import Transcripts, gather

@@ -19,7 +19,7 @@ from whosaid.model.segments import Segment, Segments
 from whosaid.model.speech import Regions, Speech
 from whosaid.model.vocabulary import only_plain_spaces
 from whosaid.scoring import ignoring
-from whosaid.scoring.batching import Batch, Matched
+from whosaid.scoring.batches import Batch, Matched
 from whosaid.scoring.matching import Remark
 from whosaid.scoring.merging import merge
 from whosaid.scoring.reading import Part

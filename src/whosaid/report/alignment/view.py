@@ -12,9 +12,9 @@ from whosaid.metrics.alignment.scope import Alignment
 from whosaid.report import own_slices
 from whosaid.report.alignment import tables, terminal
 from whosaid.report.breakdown import roster_lines, slice_tables
+from whosaid.report.cautions import cautions
 from whosaid.report.escapes import printable
 from whosaid.report.figures import count, title
-from whosaid.report.ranking import cautions
 from whosaid.report.spreadsheet import as_csv
 from whosaid.report.table import Table, percent
 from whosaid.results.schema import Row

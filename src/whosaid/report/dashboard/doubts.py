@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from whosaid.model.problems import Problem
-from whosaid.report.ranking import FEW_WORDS, cautions
+from whosaid.report.cautions import FEW_WORDS, cautions
 from whosaid.report.table import Table
 from whosaid.results.history import History
 from whosaid.results.schema import Row

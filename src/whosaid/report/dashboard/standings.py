@@ -5,8 +5,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from whosaid.model.problems import some
+from whosaid.report.cautions import cautions, with_best_labels
 from whosaid.report.figures import figure, title
-from whosaid.report.ranking import cautions, with_best_labels
 from whosaid.report.tags import listed
 from whosaid.results.comparison import Pair, Ranking, Standing, Unranked
 from whosaid.results.schema import Row
