@@ -45,14 +45,21 @@ class Column:
         """The values as text, with "" for a blank."""
         if set(map(type, self.values)) == {str}:
             return list(map(str.strip, self.values))
-        return [
-            "" if v is None else " ".join(map(str, v)) if type(v) is list else str(v).strip()
-            for v in self.values
-        ]
+        return list(map(_as_text, self.values))
+
+    def repeats(self, row: int) -> bool:
+        """Whether a row has the cell of the one above. Only those two are turned into text."""
+        return _as_text(self.values[row]) == _as_text(self.values[row - 1])
 
     @cached_property
     def distinct(self) -> list[str]:
         return list(filter(None, dict.fromkeys(self.cells)))
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """The first distinct cells. The top rows mostly have enough, which spares the others."""
+        top = list(filter(None, dict.fromkeys(map(_as_text, self.values[: 4 * SAMPLE]))))
+        return (top if top[SAMPLE:] else self.distinct)[:SAMPLE]
 
     @cached_property
     def filled_down(self) -> list[str]:
@@ -103,10 +110,12 @@ class Column:
 
     @cached_property
     def is_prose(self) -> bool:
-        sample, filled = self.distinct[:SAMPLE], len(self.cells) - self.cells.count("")
-        speech = sum(_SPEECH.search(cell[:200]) is not None for cell in sample)
+        sample = self.sample
+        if sum(_SPEECH.search(cell[:200]) is not None for cell in sample) <= 0.3 * len(sample):
+            return False
+        filled = len(self.cells) - self.cells.count("")
         varied = len(self.distinct) >= min(0.3 * filled, 50) and len(sample) >= min(filled, 2)
-        return varied and speech > 0.3 * len(sample) and not self.holds_files
+        return varied and not self.holds_files
 
     @property
     def is_in_blocks(self) -> bool:
@@ -124,7 +133,13 @@ class Column:
         return likeness(islice(both, SAMPLE))
 
     def _all(self, test: Callable[[str], object]) -> bool:
-        return bool(self.distinct) and all(map(test, self.distinct[:SAMPLE]))
+        return bool(self.sample) and all(map(test, self.sample))
+
+
+def _as_text(value: Any) -> str:
+    if type(value) is list:
+        return " ".join(map(str, value))
+    return "" if value is None else str(value).strip()
 
 
 class Table(NamedTuple):

@@ -38,16 +38,13 @@ def rows_to_drop(document: Document, chosen: Chosen, others: Sequence[Column]) -
     """The rows that repeat the one above, but for another code or annotator."""
     texts = chosen["text"].cells if "text" in chosen else []
     again = [at for at in range(1, len(texts)) if texts[at] and texts[at] == texts[at - 1]]
-    if not again:
-        return set()
-    codes = [c for c in others if not c.is_nested and not c.is_unique]
     again = [
         at
         for at in again
-        if all(column.cells[at] == column.cells[at - 1] for column in chosen.values())
-        and any(column.cells[at] != column.cells[at - 1] for column in codes)
+        if all(column.repeats(at) for column in chosen.values())
+        and any(not (c.repeats(at) or c.is_nested or c.is_unique) for c in others)
     ]
-    if "start" in chosen and chosen["start"].distinct[1:]:
+    if again and "start" in chosen and chosen["start"].distinct[1:]:
         # A clock of whole seconds may well put "no" twice at one time.
         return {at for at in again if " " in texts[at] or 10 * len(again) > len(texts)}
     sentences = [at for at in again if texts[at].count(" ") > 2]

@@ -10,7 +10,7 @@ from whosaid.formats import fields, headers, objects
 from whosaid.formats.document import Document
 from whosaid.formats.rows import plain
 from whosaid.formats.table import any_header
-from whosaid.formats.table.column import SAMPLE, Column
+from whosaid.formats.table.column import Column
 from whosaid.model.problems import InputError, Problem, UsageError
 
 MOST_COLUMNS = 200
@@ -83,7 +83,7 @@ def _may_be_speech(column: Column) -> bool:
     """A dataset's metadata often has the transcripts too, which must not be stored."""
     if column.is_number or column.holds_ids:
         return False
-    if median(len(cell.split()) for cell in column.distinct[:SAMPLE]) >= _SENTENCE:
+    if median(len(cell.split()) for cell in column.sample) >= _SENTENCE:
         return True
     # A name such as `content`, `speech` or `context` may as well stand over a few kinds.
     sure = headers.fields([column.name]) == {"text"} and column.meaning.rank < 2
