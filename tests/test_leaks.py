@@ -16,6 +16,7 @@ from whosaid import files
 from whosaid.formats import Document
 from whosaid.model.problems import Problem
 from whosaid.results import store
+from whosaid.results.schema import TABLES
 from whosaid.scoring import listing
 from whosaid.scoring.plan import Corpus, Source
 
@@ -161,3 +162,26 @@ def test_a_signed_url_as_a_sessions_id_loses_its_secret(tmp_path, cli):
 )
 def test_any_quotation_is_left_out_unless_it_is_our_own_example(cause, stored):
     assert Problem("error", "unscorable", cause).as_stored().cause == (stored or cause)
+
+
+KEY = "sk-MADEUP9876543210abcdef"
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "reply",
+    [
+        f"Invalid key {KEY}: access denied",
+        f"401 Unauthorized: {KEY} is bad",
+        json.dumps({"code": "Unauthorized", "reason": f"We do not know {KEY}"}),
+        json.dumps({"errorCode": "401", "errorMessage": f"We do not know {KEY}"}),
+        json.dumps({KEY: "Invalid key"}),
+    ],
+)
+def test_an_error_in_a_loose_format_is_a_failed_job_and_is_not_stored(tmp_path, reply):
+    said = "The key is invalid, error 401."
+    (tmp_path / "c1.txt").write_text(said)
+    (tmp_path / "c2.json").write_text(reply)
+    results = whosaid.evaluate({id: {"A": said} for id in ("c1", "c2")}, {"x": tmp_path})
+    assert [one["missing"] for one in results.rows("sessions")] == [False, True]
+    assert not any(KEY in str(results.table(name).to_pylist()) for name in TABLES)

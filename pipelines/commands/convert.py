@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "output",
         metavar="OUTPUT",
         nargs="?",
-        help="a file named .jsonl (Lhotse), .json (SegLST), .stm or .rttm; add .gz to compress",
+        help="a .jsonl (Lhotse), .json (SegLST), .stm or .rttm file, or -; add .gz to compress",
     )
     parser.add_argument(
         "--to", help=f"the output's format, whatever its name: {', '.join(writers.WRITERS)}"
@@ -36,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     source = Source(args.input, args.format, args.session_pattern, args.columns)
+    args.output = "/dev/stdout" if args.output == "-" else args.output
     format = args.output and writers.choose(args.output, args.to)
     if format and any(_is_same_file(file.url, args.output) for file in files.find(args.input)):
         raise UsageError("is an input, which is never overwritten; name another file", args.output)

@@ -136,3 +136,11 @@ def test_the_remedy_for_a_bad_time_works(row, time):
     with pytest.raises(InputError, match="start=,end=,duration="):
         formats.read(formats.Document.of("rows", rows))
     assert whosaid.cpwer({"A": "it left early"}, rows, columns="start=,end=,duration=").errors == 1
+
+
+def test_turns_with_durations_and_described_speakers_label_the_words():
+    words = [{"word": word, "start": at, "end": at + 0.5} for at, word in enumerate(["hi", "ho"])]
+    turns = [{"start": at, "duration": 1, "speaker": {"@id": f"S{at}"}} for at in (0, 1)]
+    assert whosaid.cpwer(
+        {"A": "hi", "B": "ho"}, {"retval": {"words": words, "segmentation": {"segments": turns}}}
+    ).mapping == {"A": "S0", "B": "S1"}

@@ -1,5 +1,7 @@
 import gzip
 import json
+import subprocess
+import sys
 
 import pytest
 from formats.samples import WRITERS, sample
@@ -189,3 +191,10 @@ def test_what_was_understood_is_said_with_or_without_an_output(cli, saved, tmp_p
         '  left out: the column "mood" (2 cells)',
     ]
     assert cli("convert", path, tmp_path / "out.json").err.startswith(f"{path}: table\n")
+
+
+def test_a_dash_is_the_standard_output(root, tmp_path):
+    command = [sys.executable, "-m", "whosaid", "convert", root / "docs/calls/alpha.csv", "-"]
+    printed = subprocess.check_output([*command, "--to", "seglst"], cwd=tmp_path)
+    assert json.loads(printed)[0]["words"]
+    assert not list(tmp_path.iterdir())

@@ -75,3 +75,9 @@ def test_a_job_saved_on_windows_is_the_same_job(tmp_path, encoding):
     (tmp_path / "windows.toml").write_bytes(BODY.replace("\n", "\r\n").encode(encoding))
     clean = job.load(str(write(tmp_path / "job.toml", BODY)), run)
     assert job.load(str(tmp_path / "windows.toml"), run) == clean
+
+
+@pytest.mark.parametrize("id", ["latest", "previous"])
+def test_a_run_may_not_take_a_name_that_stands_for_another(id):
+    with pytest.raises(ValueError, match="already stands for"):
+        Run.start(id)

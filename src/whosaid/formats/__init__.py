@@ -61,6 +61,8 @@ ALIASES = {
     "webvtt": "vtt",
 }
 
+_REPLY_BYTES = 1_000
+"""A service's error is shorter."""
 _NOBODY = re.compile(r"(?:speaker ?)?\?", re.IGNORECASE)
 _EXTENSION = re.compile(r"\.(rttm|stm|ctm|vtt|srt|textgrid|parquet)(\.(gz|bz2|xz|zst))?(\?|$)")
 
@@ -94,6 +96,8 @@ def _read(document: Document, format: str | None) -> list[Segment]:
         return []
     document.is_format_given = format is not None
     name = _named(document, ALIASES.get(format, format)) if format else _detected(document)
+    if name in ("text", "speaker-text") and not format and 0 < len(document.data) < _REPLY_BYTES:
+        _module("providers.jobs").check_loose(document)
     segments = _read_as(document, name)
     if not segments and _is_provider(name):
         # The job finished and heard nothing: its session is not missing.

@@ -41,6 +41,8 @@ class Run:
         if id is not None and not re.fullmatch(r"[A-Za-z0-9][\w.:+=-]{0,119}", id, re.ASCII):
             rule = "a letter or digit, then up to 119 letters, digits or any of . _ - : + ="
             raise UsageError(f'the run id "{id}" must be {rule}')
+        if id in ("latest", "previous"):
+            raise UsageError(f'the run id "{id}" already stands for another run; choose another')
         return cls(id or f"{at:%Y%m%dT%H%M%SZ}-{attempt[:6]}", attempt, at, runner, tags or {})
 
     def stamped(self, blocks: Iterable[Block], settings: Settings) -> Iterator[Block]:

@@ -17,6 +17,19 @@ _TALK = re.compile("err|fail|message|msg|detail|reason|warning|prompt|name|descr
 _WORDS = re.compile("text|transcript|transcription|words?")
 _IDS = {"id", "requestid", "transcriptid", "transcriptionid", "transcriptionjobname", "self"}
 _ACKNOWLEDGEMENT = {*_IDS, "message", "resulturl", "event", "payload", "name", "status"}
+_ERROR_KEY = re.compile(
+    r"(?:err(?:or)?|status|failure|fault)?(?:code|status|reason|message|msg|details?|description"
+    r"|type|title|name|string|id)?|requestid|traceid|timestamp|path|success"
+)
+_HTTP_ERROR = re.compile(
+    r"(?:(?:HTTP\S*|Error|ERROR)\W+){0,2}[45]\d\d\W+(?:Unauthorized|Forbidden|Not Found|Bad Request"
+    r"|Too Many Requests|Payment Required|Internal Server Error|Bad Gateway|Service Unavailable"
+    r"|Gateway Time|Request Time|(?:Client|Server) Error)"
+)
+_REFUSAL = re.compile(r"(?i)invalid|incorrect|unauthori[sz]ed|denied|forbidden|expired|error")
+_KEY = re.compile(r"(?i)\b(?:key|token|credentials?|secret|bearer)\b")
+_TOKEN = re.compile(r"(?<![\w*-])(?=[\w*-]*\d)(?=[\w*-]*[A-Za-z])[\w*-]{20,}", re.ASCII)
+"""What nobody says aloud."""
 
 
 def check(document: Document, reply: Any) -> None:
@@ -46,6 +59,16 @@ def check_unknown(document: Document) -> None:
     ):
         cause = "is a reply about a job, not its transcript; save the job's result"
         raise UnfinishedError(cause, document.name)
+
+
+def check_loose(document: Document) -> None:
+    """Raise `UnfinishedError` for an error that would pass for text, or for speakers' texts."""
+    keys = _fields(document.json).keys()
+    is_error = keys and all(map(_ERROR_KEY.fullmatch, keys)) and any(map(_TALK.search, keys))
+    text = document.text.strip()
+    names_a_key = all(pattern.search(text) for pattern in (_REFUSAL, _KEY, _TOKEN))
+    if is_error or names_a_key or _HTTP_ERROR.match(text):
+        raise failed(document, text)
 
 
 def failed(document: Document, reason: str | None) -> UnfinishedError:

@@ -9,8 +9,6 @@ from whosaid.formats.rows import Row, read_columns
 from whosaid.model.problems import quoted
 from whosaid.model.segments import Segment
 
-_FIELDS = ("speaker", "start", "end")
-
 
 def give_speakers(
     document: Document, segments: list[Segment], lists: Iterable[tuple[str, list[Row]]]
@@ -19,10 +17,12 @@ def give_speakers(
     for name, rows in lists:
         meanings = [(headers.meaning(str(key)), key) for key in rows[0]]
         keys = {meaning.field: key for meaning, key in meanings if meaning.rank < 3}
-        are_turns = keys.keys() >= set(_FIELDS) and "text" not in keys
+        fields = "speaker", "start", "end" if "end" in keys else "duration"
+        are_turns = keys.keys() >= set(fields) and "text" not in keys
         if not are_turns or not all(isinstance(row, dict) for row in rows):
             continue
-        values = {field: [row.get(keys[field]) for row in rows] for field in _FIELDS}
+        values = {field: [row.get(keys[field]) for row in rows] for field in fields}
+        values["speaker"] = list(map(_label, values["speaker"]))
         turns = read_columns(document, values, lambda _: None)
         spans = sorted((t.start or 0.0, t.end or 0.0, t.speaker or "") for t in turns)
         starts, astray = [start for start, _, _ in spans], 0
@@ -40,3 +40,10 @@ def give_speakers(
         document.used["speaker"] = f"{name}.{keys['speaker']}"
         document.left_out.pop((f'the list "{name:.30}"', "row"), None)
         return
+
+
+def _label(speaker: object) -> object:
+    """Some tools describe a speaker in an object."""
+    if not isinstance(speaker, dict):
+        return speaker
+    return next((speaker[key] for key in ("id", "@id", "name") if key in speaker), speaker)
