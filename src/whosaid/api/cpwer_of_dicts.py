@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
-from itertools import chain, tee
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +28,7 @@ from whosaid.scoring.concatenating import in_units
 from whosaid.scoring.normalizing import language_doubts
 from whosaid.scoring.reading import UNNAMED, tidy_id
 from whosaid.settings import Settings
-from whosaid.text import ENGLISH, language
+from whosaid.text import AUTO, ENGLISH, language
 from whosaid.text.sessions import Side
 
 _SHORT = 8 * FEW_WORDS
@@ -76,15 +76,18 @@ def _prepared(
     ids: Iterable[str], reference: Side, hypothesis: Side, settings: Settings
 ) -> tuple[list[str], list[str], str]:
     """Both sides' texts as they are scored, and the signature."""
-    for side in (reference, hypothesis):
-        if sum(map(len, side.texts)) > limits.SESSION_CHARACTERS and any(
-            sum(map(len, side.texts[a:b])) > limits.SESSION_CHARACTERS for a, b in side.spans
-        ):
-            raise _NoShortcutError
     texts, spans = reference.texts, reference.spans
-    ids, again = tee(ids)  # Only `auto` reads either.
-    drawn = language.sample(zip(again, spans, strict=True)) if len(spans) > 1 else ()
-    sample = (language.opening(texts[a:b]) for _, (a, b) in drawn)
+    if sum(map(len, texts + hypothesis.texts)) > limits.SESSION_CHARACTERS and any(
+        sum(map(len, side.texts[a:b])) > limits.SESSION_CHARACTERS
+        for side in (reference, hypothesis)
+        for a, b in side.spans
+    ):
+        raise _NoShortcutError
+    sample: list[language.Said] = []
+    if len(spans) > 1 and settings.normalizer == AUTO:
+        ids = list(ids)
+        drawn = language.sample(zip(ids, spans, strict=True))
+        sample = [language.opening(texts[a:b]) for _, (a, b) in drawn]
     rules = settings.rules_for(((texts[a:b], ()) for a, b in spans), sample)
     said, written = rules.reference(reference), rules.hypothesis(hypothesis)
     signature = settings.signature_with(language.tally(ids, rules.chosen))

@@ -98,7 +98,7 @@ def read(bundle: Bundle) -> Parsed:
     summaries = (summary for file in files for summary in file.parts.values())
     weights = list(map(_weight, parts, summaries))
     ids = (id for file in files for id in file.parts)
-    drawn = language.sample(zip(ids, parts, strict=True)) if side.is_reference else ()
+    drawn = language.sample(zip(ids, parts, strict=True)) if side.is_reference else []
     sample = [(id, _opening(part)) for id, part in drawn]
     contents = Contents(
         side, bundle.number, files, weights, problems, bundle.regions, sample, bundle.slicings

@@ -5,7 +5,7 @@
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from heapq import nsmallest
 from itertools import islice
@@ -75,9 +75,9 @@ def of_name(name: str) -> str | None:
     return _RULES.get((found.macro() or found).pt1, "general")
 
 
-def sample(sessions: Iterable[tuple[str, _T]]) -> Iterator[tuple[str, _T]]:
+def sample(sessions: Iterable[tuple[str, _T]]) -> list[tuple[str, _T]]:
     """Some of the sessions, drawn by their ids: a sample of samples is the sample of them all."""
-    yield from nsmallest(_SAMPLE, sessions, key=lambda one: (zlib.crc32(one[0].encode()), one[0]))
+    return nsmallest(_SAMPLE, sessions, key=lambda one: (zlib.crc32(one[0].encode()), one[0]))
 
 
 def opening(texts: Iterable[str], named: str | None = None) -> Said:
