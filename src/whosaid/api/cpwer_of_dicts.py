@@ -22,7 +22,7 @@ from whosaid.metrics.pairing import FEW_WORDS, pair_session, pair_sessions
 from whosaid.model import limits
 from whosaid.model.machine import cores
 from whosaid.model.problems import InputError, Problem
-from whosaid.model.ragged import Ints, bounds_of, sizes_of, spans_of
+from whosaid.model.ragged import Ints, bounds_of, sizes_of, spans_of, sums
 from whosaid.model.vocabulary import content_order, encode
 from whosaid.scoring.concatenating import in_units
 from whosaid.scoring.normalizing import language_doubts
@@ -62,6 +62,8 @@ def score(reference: Any, hypothesis: Any, settings: Settings) -> Scored | None:
             return _of_sessions(reference, hypothesis, settings)
         if kinds != {str} or not (_are_speakers(*reference) and _are_speakers(*hypothesis)):
             return None
+        if sum(map(len, texts)) > limits.SESSION_CHARACTERS:
+            return None
         ref = Side([*reference], texts[: len(reference)], [(0, len(reference))])
         hyp = Side([*hypothesis], texts[len(reference) :], [(0, len(hypothesis))])
         said, written, signature = _prepared([UNNAMED], ref, hyp, settings)
@@ -77,12 +79,6 @@ def _prepared(
 ) -> tuple[list[str], list[str], str]:
     """Both sides' texts as they are scored, and the signature."""
     texts, spans = reference.texts, reference.spans
-    if sum(map(len, texts + hypothesis.texts)) > limits.SESSION_CHARACTERS and any(
-        sum(map(len, side.texts[a:b])) > limits.SESSION_CHARACTERS
-        for side in (reference, hypothesis)
-        for a, b in side.spans
-    ):
-        raise _NoShortcutError
     sample: list[language.Said] = []
     if len(spans) > 1 and settings.normalizer == AUTO:
         ids = list(ids)
@@ -183,7 +179,10 @@ def _side(sessions: list[dict[Any, Any]]) -> _Texts:
     texts = list(chain.from_iterable(map(dict.values, sessions)))
     if {*map(type, texts)} != {str} or not _are_speakers.__wrapped__(*{*speakers}):
         raise _NoShortcutError
-    return _Texts(speakers, texts, bounds_of(list(map(len, sessions))))
+    bounds = bounds_of(list(map(len, sessions)))
+    if sums(list(map(len, texts)), bounds).max() > limits.SESSION_CHARACTERS:
+        raise _NoShortcutError
+    return _Texts(speakers, texts, bounds)
 
 
 def _totals(ref: _Texts, hyp: _Texts, first: int, stop: int) -> tuple[int, int]:
