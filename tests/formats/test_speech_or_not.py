@@ -62,6 +62,16 @@ def test_what_follows_the_last_cue_is_no_speech(after):
     assert read(content, "a.vtt")[1] == ["footer_skipped"]
 
 
+@pytest.mark.parametrize("rule", ["---", "* * *", "======"])
+def test_talk_under_a_closing_rule_is_not_dropped_as_a_footer(rule):
+    talk = "Okay, I am back and I found it.\n"
+    with pytest.raises(InputError, match=r"a.txt:8: has 8 words below its last turn"):
+        read(f"{TYPED}\n{rule}\n\n{talk}", "a.txt")
+    assert said(f"{TYPED}\n{rule}\n\nAna: {talk}") == [*TURNS, ("Ana", talk.strip())]
+    assert said(f"{TYPED}\n{rule}\nEnd of transcript\n{talk}") == TURNS
+    assert said(f"{TYPED}\n{rule}\nPlease check this transcript for errors.") == TURNS
+
+
 def test_the_last_cue_may_run_on_past_a_blank_line_but_not_for_long():
     content = captions(TYPED.splitlines())
     assert said(content + "See you.", "a.vtt")[-1] == ("Bo", "Bye now. See you.")

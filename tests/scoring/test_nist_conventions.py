@@ -7,6 +7,7 @@ import pytest
 from transcripts import evaluate, figures, row, write
 
 import whosaid
+from whosaid.pipelines.cli import main
 
 
 @pytest.fixture
@@ -145,11 +146,15 @@ def test_an_ignored_channel_loses_its_words_while_another_is_scored(stm, tmp_pat
     assert scored("1", "2") == (1, 1, ["unscored_region"])
 
 
-@pytest.mark.parametrize(
-    ("said", "errors", "cause"),
-    [(row("x", "a b c d", 0, 4), 0, "crosses the edge"), (row("x", "a b c d"), 2, "has no times")],
-)
-def test_words_without_times_of_their_own_get_a_warning(stm, said, errors, cause):
-    results = evaluate(stm("1 A 0 2 a b", IGNORED), [said])
-    assert results.rows("corpora")[0]["cp_errors"] == errors
-    assert any(cause in problem["cause"] for problem in results.rows("problems"))
+def test_words_without_times_of_their_own_get_a_warning(stm):
+    results = evaluate(stm("1 A 0 2 a b", IGNORED), [row("x", "a b c d", 0, 4)])
+    assert results.rows("corpora")[0]["cp_errors"] == 0
+    assert any("crosses the edge" in problem["cause"] for problem in results.rows("problems"))
+
+
+def test_a_system_without_times_is_not_charged_for_ignored_time(stm, tmp_path):
+    reference, said = stm("1 A 0 2 a b", IGNORED), [row("x", "a b c d")]
+    with pytest.raises(whosaid.WhosaidError, match=r"lacks start and end times.*`convert`"):
+        whosaid.cpwer(reference, said)
+    assert main(["convert", str(reference), str(tmp_path / "all.json")]) == 0
+    assert whosaid.cpwer(tmp_path / "all.json", said, "none").errors == 2

@@ -39,6 +39,7 @@ _TALK = re.compile(
     r"|(?:good)?bye|good (?:morning|afternoon|evening)|mm-hmm|uh-huh)\b(?![-/])",
     re.IGNORECASE,
 )
+_NOTICE = re.compile(r"transcri|generated|copyright|©|confidential|://|www\.|\w@\w", re.IGNORECASE)
 
 
 def sounds_spoken(text: str) -> bool:
@@ -48,6 +49,15 @@ def sounds_spoken(text: str) -> bool:
     (True, False)
     """
     return _TALK.search(text[:500]) is not None
+
+
+def is_notice(text: str) -> bool:
+    """Whether a text is about the document, though it may address the reader.
+
+    >>> is_notice("Please check this transcript for errors."), is_notice("Okay, I am back.")
+    (True, False)
+    """
+    return _NOTICE.search(text[:500]) is not None
 
 
 def is_the_end(line: str) -> bool:

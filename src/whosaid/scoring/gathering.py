@@ -58,14 +58,14 @@ def gather(matched: Matched) -> Transcripts:
                 unmuted[at] = kept
                 found += doubts
             kept = kept if regions is None else _touching(kept, regions, file)
+            if segments and not kept and batch.side.is_reference:
+                cause = f"the UEM leaves nothing of the session {id}; is it in seconds?"
+                found.append(Problem("warning", "empty_uem", cause, file))
+            if at in batch.ignored:
+                kept, doubts = ignoring.outside(kept, batch.ignored[at], file)
+                found += [doubt for doubt in doubts if doubt not in found]
         except InputError as error:
             segments, kept, found = [], [], [error.problem]
-        if segments and not kept and batch.side.is_reference:
-            cause = f"the UEM leaves nothing of the session {id}; is it in seconds?"
-            found.append(Problem("warning", "empty_uem", cause, file))
-        if at in batch.ignored:
-            kept, doubts = ignoring.outside(kept, batch.ignored[at], file)
-            found += [doubt for doubt in doubts if doubt not in found]
         if found:
             problems += [(id, problem) for problem in found]
         spoken.append(segments)

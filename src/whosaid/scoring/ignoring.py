@@ -6,7 +6,7 @@ from itertools import accumulate, groupby, pairwise
 
 from msgspec.structs import replace
 
-from whosaid.model.problems import Problem
+from whosaid.model.problems import InputError, Problem
 from whosaid.model.segments import Segment
 from whosaid.model.speech import Regions
 
@@ -33,7 +33,8 @@ def outside(
     for segment in segments:
         start, end, words = segment.start, segment.end, (segment.text or "").split()
         if start is None or end is None:
-            doubts.update([_UNTIMED] if words else [])
+            if words:
+                raise InputError(_UNTIMED, file)
             kept.append(segment)
         elif start >= reach[bisect_left(starts, end)] or segment.choices:
             kept.append(segment)
@@ -53,6 +54,7 @@ def unmuted(
 ) -> tuple[list[Segment], list[Problem]]:
     """A hypothesis without the words in the time that is ignored on their own channel."""
     kept, problems = list(segments), []
+    timed = [segment for segment in segments if None not in (segment.start, segment.end)]
     for channel, regions in muted.items():
         own = [segment for segment in kept if segment.channel == channel]
         if own:
@@ -60,7 +62,7 @@ def unmuted(
             kept = [segment for segment in kept if segment.channel != channel] + own
             kept.sort(key=lambda segment: (segment.start, segment.line))
             problems += doubts
-        elif outside(kept, sorted(regions), file)[0] != kept:
+        elif outside(timed, sorted(regions), file)[0] != timed:
             cause = _NO_CHANNEL.format(channel)
             problems.append(Problem("warning", "unscored_region", cause, file))
     return kept, list(dict.fromkeys(problems))
@@ -70,7 +72,10 @@ _NO_CHANNEL = (
     "does not say which words are of channel {}, so they are scored in the time "
     "that the reference ignores on that channel alone"
 )
-_UNTIMED = "has no times, so its words in the time that the reference ignores are scored"
+_UNTIMED = (
+    "lacks start and end times, so its words in the time that the reference ignores cannot be left "
+    "out; to score all of its words, `convert` the reference to SegLST, which marks no time"
+)
 _ESTIMATED = (
     "has a segment that crosses the edge of the time that the reference ignores; "
     "its words were placed by their share of its characters"

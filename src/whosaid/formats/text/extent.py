@@ -7,7 +7,7 @@ from rapidfuzz.distance import Indel
 
 from whosaid.formats import names
 from whosaid.formats.document import Document
-from whosaid.formats.metadata import is_heading, is_the_end, sounds_spoken
+from whosaid.formats.metadata import is_heading, is_notice, is_the_end, sounds_spoken
 from whosaid.formats.names import Prefix
 from whosaid.formats.text.lines import Line
 from whosaid.formats.text.sections import RULE
@@ -45,6 +45,12 @@ def dialogue(document: Document, lines: Sequence[Line]) -> Labelled:
             "their speaker, or put a line with the one word Transcript under them"
         )
         raise document.error(cause, lines[first].number)
+    if _goes_on(document, lines[last + 1 :], lines[last]):
+        cause = (
+            f"has {footer:,} words below its last turn, which may be speech or notes; name their "
+            "speaker, or put a line with the words End of transcript above them"
+        )
+        raise document.error(cause, lines[last + 1].number)
     document.problems += [p for p in doubts.problems if (p.line or 0) >= lines[first].number]
     if title:
         document.leave_out("a title above the first speaker", title)
@@ -81,6 +87,18 @@ def _talks(labelled: Labelled, first: int) -> bool:
     runs_in = len(above) == first > 0 and labelled[first][0].number - above[0].number == first
     is_titled = text.istitle() or "transcri" in text.lower()
     return runs_in and sounds_spoken(text) and not is_titled
+
+
+def _goes_on(document: Document, footer: Sequence[Line], last: Line) -> bool:
+    """Whether what follows the last turn opens as speech does, and nothing says that it is none."""
+    if not footer or any(map(is_the_end, _between(document, last, footer[0]))):
+        return False
+    text = footer[0].text
+    return sounds_spoken(text) and not is_notice(text) and not names.candidate(text)
+
+
+def _between(document: Document, above: Line, below: Line) -> list[str]:
+    return [text.strip() for text in document.lines[above.number : below.number - 1]]
 
 
 def _is_copy(ours: Sequence[str], theirs: Sequence[str]) -> bool:
@@ -186,7 +204,7 @@ def _last_line(document: Document, labelled: Labelled, counts: Counter[str], fir
     )
     for at in range(last + 1, len(labelled)):
         (above, prefix_above), (line, prefix) = labelled[at - 1 : at + 1]
-        between = [text.strip() for text in document.lines[above.number : line.number - 1]]
+        between = _between(document, above, line)
         awaited = prefix_above is not None and not prefix_above.rest
         stray = names.candidate(line.text)
         is_field = prefix or (between and stray and is_heading(stray.name, stray.rest))
