@@ -6,6 +6,7 @@ from dataclasses import asdict
 from whosaid.model.problems import InputError, Problem, UsageError
 from whosaid.pipelines.output_options import add_output_arguments
 from whosaid.report import records
+from whosaid.report.cautions import stored_problems
 from whosaid.report.comparison import tables
 from whosaid.report.own_slices import compared_tables
 from whosaid.report.spreadsheet import as_csv
@@ -52,10 +53,13 @@ def main(args: argparse.Namespace) -> int:
         print_json(asdict(comparison))
     elif args.csv:
         print(as_csv(records.of_comparison(comparison)), end="")
-    elif args.markdown:
-        print(as_markdown(tables(comparison, compared_tables(history, comparison))))
     else:
-        print_tables(tables(comparison, compared_tables(history, comparison)))
+        problems = {id: stored_problems(history, id) for id in comparison.runs}
+        shown = tables(comparison, problems, compared_tables(history, comparison))
+        if args.markdown:
+            print(as_markdown(shown))
+        else:
+            print_tables(shown)
     print_problems(Problem("error", cause, cause) for cause in comparison.refusals)
     if not comparison.rankings and not comparison.refusals:
         raise InputError("has no score to rank", args.results)

@@ -1,6 +1,7 @@
 """SA-WER, and the caution for names that cpWER's pairing crosses."""
 
 import random
+from pathlib import Path
 
 import pytest
 from rapidfuzz.distance import Levenshtein
@@ -65,6 +66,16 @@ def test_the_default_ranking_says_that_names_are_crossed():
     results = evaluate(talk("Doctor", "Patient"), talk("patient", "doctor"))
     assert (results.rows("corpora")[0]["cpwer"], kinds(results)) == (0, {"crossed_names"})
     assert "names crossed" in repr(results)
+
+
+def test_so_do_the_rankings_of_stored_results(cli, tmp_path):
+    job, page = Path(__file__).parents[2] / "docs/calls/job.toml", tmp_path / "page.html"
+    cli("run", job, "--output", tmp_path)
+    assert "caution, for bravo: names crossed" in cli("compare", tmp_path).out
+    assert "names crossed" not in cli("compare", tmp_path, "alpha").out
+    cli("report", tmp_path, "--output", page)
+    ranking = page.read_text().partition('<table class="ranking">')[2].partition("</table>")[0]
+    assert ["names crossed" in line for line in ranking.split("<b>alpha</b>")] == [True, False]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from whosaid.metrics import METRICS
 from whosaid.model.problems import some
@@ -12,6 +13,9 @@ from whosaid.report.table import percent
 from whosaid.results.pooling import official, unproved
 from whosaid.results.schema import Row
 from whosaid.results.tables import Results
+
+if TYPE_CHECKING:  # The score of one system starts sooner without it.
+    from whosaid.results.history import History
 
 FEW_WORDS = 1_000
 """Below this, one word moves a rate by over a tenth of a point."""
@@ -29,6 +33,9 @@ _CAUTIONS = {
 }
 """The kinds of problem that a ranking shows beside a system."""
 
+Problems = Counter[tuple[str, str, str]]
+"""How many a run has, by corpus, system and kind."""
+
 _BEST_LABELS = {"ditcpwer": "tcpwer", "dicpwer": "cpwer"}
 
 
@@ -37,15 +44,28 @@ def by_corpus(results: Results) -> Iterator[tuple[list[Row], dict[str, list[str]
     corpora: dict[str, list[Row]] = {}
     for row in results.rows("corpora"):
         corpora.setdefault(row["corpus"], []).append(row)
-    kinds = {*_CAUTIONS, "left_out"}
-    problems = [row for row in results.each_row("problems") if row["kind"] in kinds]
-    for corpus, rows in corpora.items():
-        own = [row for row in problems if row["corpus"] == corpus]
-        yield rows, {row["system"]: cautions(row, own) for row in rows}
+    problems = _counted(results.each_row("problems"))
+    for rows in corpora.values():
+        yield rows, {row["system"]: cautions(row, problems) for row in rows}
 
 
-def cautions(row: Row, problems: Sequence[Row] = ()) -> list[str]:
-    """Why one row of `corpora` should not be taken at face value, given its corpus's problems."""
+def stored_problems(history: "History", run_id: str) -> Problems:
+    return _counted(
+        history.table("problems", run_id).select(["corpus", "system", "kind"]).to_pylist()
+    )
+
+
+def _counted(problems: Iterable[Row]) -> Problems:
+    return Counter((row["corpus"], row["system"], row["kind"]) for row in problems)
+
+
+def of_problems(corpus: str, system: str, problems: Problems) -> list[str]:
+    """The cautions that a row of `corpora` does not show by itself."""
+    return [text for kind, text in _CAUTIONS.items() if problems[corpus, system, kind]]
+
+
+def cautions(row: Row, problems: Problems) -> list[str]:
+    """Why one row of `corpora` should not be taken at face value, given its run's problems."""
     if row["status"] != "ok":
         return ["failed: could not be scored"]
     found = []
@@ -55,12 +75,10 @@ def cautions(row: Row, problems: Sequence[Row] = ()) -> list[str]:
         everything = unlabelled == row["hyp_words"]
         some = f"{count(unlabelled, 'word')} with no speaker label"
         found.append("no speaker labels" if everything else some)
-    kinds = Counter(problem["kind"] for problem in problems if problem["system"] == row["system"])
-    if lacking := kinds["left_out"]:
+    if lacking := problems[row["corpus"], row["system"], "left_out"]:
         found.append(f"lacks {count(lacking, 'session')}, left out for all")
-    if "no speaker labels" in found:
-        del kinds["undiarized"]
-    found += [text for kind, text in _CAUTIONS.items() if kind in kinds]
+    implied = _CAUTIONS["undiarized"] if "no speaker labels" in found else None
+    found += [one for one in of_problems(row["corpus"], row["system"], problems) if one != implied]
     found += [
         f"{METRICS[name].title} not proved: at least {math.floor(least * 10_000) / 100:.2f}%"
         for name, least in unproved(row).items()

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from whosaid.metrics import METRICS
 from whosaid.model.problems import some
+from whosaid.report.cautions import Problems, of_problems
 from whosaid.report.figures import change, count, figure, mean_title, p_value, title, unproved_notes
 from whosaid.report.table import Table
 from whosaid.report.tags import with_tags
@@ -29,9 +30,12 @@ ADVICE = "more sessions: about how many would find a gap of this size four times
 _UNCORRECTED = "the verdicts allow for the number of pairs; the intervals do not"
 
 
-def tables(comparison: Comparison, details: Sequence[Table] = ()) -> Iterator[Table]:
+def tables(
+    comparison: Comparison, problems: Mapping[str, Problems], details: Sequence[Table]
+) -> Iterator[Table]:
+    """`problems` are those of each run."""
     for ranking in comparison.rankings:
-        yield with_tags(_standings(ranking), [one.tags for one in ranking.systems])
+        yield with_tags(_standings(ranking, problems), [one.tags for one in ranking.systems])
         if ranking.like_best is not None:
             yield Table(f"Against the best: {ranking.test}", [], [], _like_best(ranking))
         elif ranking.pairs:
@@ -160,7 +164,15 @@ def _like_best(ranking: Ranking) -> list[str]:
     return [*([lacking] if (lacking := too_few(ranking)) else found), advice]
 
 
-def _standings(ranking: Ranking) -> Table:
+def _cautions(ranking: Ranking, problems: Mapping[str, Problems]) -> list[str]:
+    names: dict[str, list[str]] = {}
+    for one in ranking.systems if ranking.corpus else ():
+        for caution in of_problems(ranking.corpora[0], one.system, problems[one.run_id]):
+            names.setdefault(caution, []).append(one.name)
+    return [f"caution, for {some(own, 10)}: {caution}" for caution, own in names.items()]
+
+
+def _standings(ranking: Ranking, problems: Mapping[str, Problems]) -> Table:
     metric = ranking.metric
     rows = [
         [
@@ -172,7 +184,7 @@ def _standings(ranking: Ranking) -> Table:
         ]
         for one in ranking.systems
     ]
-    notes = list(filter(None, [no_intervals(ranking)]))
+    notes = list(filter(None, [*_cautions(ranking, problems), no_intervals(ranking)]))
     if ranking.left_out:
         notes.append(f"left out, since some system lacks them: {some(ranking.left_out)}")
     if missing := any(one.missing_sessions for one in ranking.systems):

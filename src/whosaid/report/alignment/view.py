@@ -12,7 +12,7 @@ from whosaid.metrics.alignment.scope import Alignment
 from whosaid.report import own_slices
 from whosaid.report.alignment import tables, terminal
 from whosaid.report.breakdown import roster_lines, slice_tables
-from whosaid.report.cautions import cautions
+from whosaid.report.cautions import Problems, cautions
 from whosaid.report.escapes import printable
 from whosaid.report.figures import count, title
 from whosaid.report.spreadsheet import as_csv
@@ -172,4 +172,4 @@ def _verdict(score: Row, alignment: Alignment) -> str:
         line += f", {'at least ' * alignment.lacks_order}{share}% are the wrong speaker"
         line += " and the rest may be" if alignment.lacks_order else f" and {100 - share}%"
         line += " wrong words"
-    return "; ".join([line, *cautions(score)]) + "."
+    return "; ".join([line, *cautions(score, Problems())]) + "."

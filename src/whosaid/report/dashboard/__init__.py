@@ -5,7 +5,7 @@ import re
 import jinja2
 
 from whosaid import files
-from whosaid.report import comparison, figures, gate, templates
+from whosaid.report import cautions, comparison, figures, gate, templates
 from whosaid.report.dashboard import causes, doubts, standings, trends, worst_rows
 from whosaid.results.comparison import compare
 from whosaid.results.gate import Limits, Verdict, check
@@ -26,6 +26,7 @@ def render(history: History, verdict: Verdict | None = None) -> str:
     scores = list(history.runs[run_id].values())
     run = history.table("runs", run_id).to_pylist()[0] | {"run_at": scores[0]["run_at"]}
     compared = compare(history, runs=[run_id])
+    problems = cautions.stored_problems(history, run_id)
     script = templates.source("dashboard/page.js")
     return _template().render(
         run=run,
@@ -34,13 +35,13 @@ def render(history: History, verdict: Verdict | None = None) -> str:
         corpora=list(dict.fromkeys(row["corpus"] for row in scores)),
         signatures=list(dict.fromkeys(row["signature"] for row in scores)),
         systems=list(dict.fromkeys(row["system"] for row in scores)),
-        boards=[standings.board(one, scores) for one in standings_of(history, compared)],
+        boards=[standings.board(one, scores, problems) for one in standings_of(history, compared)],
         compared=compared,
         panels=trends.panels(history, trends_of(history), verdict),
         causes=causes.causes(history, run_id),
         breakdown=any(row["cp_attribution_errors"] is not None for row in scores),
         worst_rows=worst_rows.worst_rows(history, run),
-        doubts=doubts.doubts(history, verdict),
+        doubts=doubts.doubts(history, verdict, problems),
         script=script,
         script_hash=templates.policy_hash(script),
     )

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from whosaid.model.problems import Problem
-from whosaid.report.cautions import FEW_WORDS, cautions
+from whosaid.report.cautions import FEW_WORDS, Problems, cautions
 from whosaid.report.table import Table
 from whosaid.results.history import History
 from whosaid.results.schema import Row
@@ -14,20 +14,20 @@ _SEVERITIES = ("error", "warning", "note")
 
 class Doubts(NamedTuple):
     incomplete: list[str]
-    """Scores that failed, lack something or have gone."""
+    """Scores that failed, carry a caution or have gone."""
     small: list[str]
     """Corpora of very few words."""
     problems: Table
     references: Table
 
 
-def doubts(history: History, verdict: Verdict) -> Doubts:
+def doubts(history: History, verdict: Verdict, problems: Problems) -> Doubts:
     run_id = verdict.run_id
     scores = history.runs[run_id]
     incomplete = [
         f"{system} on {corpus}: {caution}"
         for (corpus, system), row in scores.items()
-        for caution in cautions(row)
+        for caution in cautions(row, problems)
     ]
     incomplete += [
         f"{one.system} on {one.corpus}: in an earlier run, not in this one"

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from whosaid.model.problems import some
-from whosaid.report.cautions import cautions, with_best_labels
+from whosaid.report.cautions import Problems, cautions, with_best_labels
 from whosaid.report.figures import figure, title
 from whosaid.report.tags import listed
 from whosaid.results.comparison import Pair, Ranking, Standing, Unranked
@@ -34,7 +34,7 @@ class Board(NamedTuple):
     common: Ranking | None
 
 
-def board(standings: Standings, scores: Sequence[Row]) -> Board:
+def board(standings: Standings, scores: Sequence[Row], problems: Problems) -> Board:
     ranking = standings.ranking
     pairs = {(pair.a, pair.b): pair for pair in ranking.pairs}
     lines = []
@@ -43,7 +43,7 @@ def board(standings: Standings, scores: Sequence[Row]) -> Board:
         found = [
             caution if ranking.corpus else f"{row['corpus']}: {caution}"
             for row in own
-            for caution in cautions(row)
+            for caution in cautions(row, problems)
         ]
         a, b = (one, following or one) if ranking.like_best is None else (ranking.systems[0], one)
         has_outage = bool(a.missing_sessions or b.missing_sessions)
