@@ -10,6 +10,7 @@ import pytest
 from formats.samples import WRITERS, format_of, sample, xlsx_bytes
 from formats.test_fuzz import damage_bytes, damage_json
 from runners.harness import SITE, tables, write_job
+from transcripts import write
 
 import whosaid
 from whosaid import files
@@ -128,6 +129,16 @@ def test_a_run_names_the_columns_in_doubt_but_no_providers_reason(odd_job, cli):
     err = cli("run", odd_job).err
     assert '''"a 'zqx' b", "zqx"''' in err
     assert "API key" not in err
+
+
+def test_a_runs_warning_names_its_columns_too(tmp_path, cli):
+    write(
+        tmp_path / "m.csv",
+        "speaker,text,remarks\nA,did it ship,the line is bad\nB,yes it did,she was on a train\n",
+    )
+    job = write(tmp_path / "job.toml", 'corpora.c.reference = "m.csv"\nsystems.s.c = "m.csv"')
+    assert 'read from "text", and not "remarks"' in cli("run", job, "--run-id", "night").err
+    assert "remarks" not in str(tables(tmp_path / "results", "night")["problems"])
 
 
 @pytest.mark.parametrize("normalizer", ["fail", "echo"])

@@ -179,3 +179,28 @@ def test_a_files_length_does_not_change_how_it_is_read(kind, turns):
     words = [word for turn in samples.dialogue(turns) for word, _, _ in turn.words]
     assert sorted(said) == ([] if kind == "rttm" else sorted(words))
     assert len({segment.speaker for segment in segments}) == min(turns, 3)
+
+
+@pytest.mark.parametrize("columns", [None, "text=words", "text=text"])
+def test_turns_may_hold_their_text_only_as_lists_of_words(columns):
+    def turn(speaker, start, text):
+        words = enumerate(text.split(), start)
+        timed = [{"start": at, "end": at + 1, "text": word, "conf": 1} for at, word in words]
+        return {"speaker": speaker, "start_time": start, "words": timed}
+
+    turns = [
+        turn("s1", 0, ""),
+        turn("s1", 0, "did it ship"),
+        turn("s2", 3, "yes"),
+        turn("s1", 4, "good"),
+    ]
+    content = {"id": "a1", "speakers": [{"spkid": "s1", "name": "Ana"}], "segments": turns}
+    reference = {"Ana": "did it ship good", "Bo": "yes"}
+    score = whosaid.cpwer(reference, content, columns=columns)
+    assert (score.errors, score.mapping) == (0, {"Ana": "s1", "Bo": "s2"})
+
+
+def test_a_column_that_cannot_be_read_as_text_is_not_advised():
+    content = [{"speaker": "A", "words": [["did", 0, 1], ["it", 1, 2]]}]
+    with pytest.raises(whosaid.WhosaidError, match="give each row its words as one string"):
+        whosaid.cpwer({"A": "did it"}, content)

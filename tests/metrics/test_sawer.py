@@ -95,6 +95,16 @@ def test_generic_labels_other_names_and_ties_are_not_crossed(reference, hypothes
     assert "crossed_names" not in kinds(evaluate(reference, hypothesis))
 
 
+def test_a_name_that_the_reference_never_uses_crosses_none():
+    def again(rows):
+        return [one | {"session_id": "m2"} for one in rows]
+
+    reference = talk("Doctor", "Patient") + again(talk("Doctor", "Patient"))
+    for name, is_crossed in (("Caller", False), ("Doctor", True)):
+        hypothesis = talk("Doctor", "Patient") + again(talk("Nurse", name))
+        assert ("crossed_names" in kinds(evaluate(reference, hypothesis))) == is_crossed
+
+
 def test_primocks_roles_are_named_by_their_files_or_their_tiers(cli, data, tmp_path):
     reference, copy = data / "real/primock57/textgrids", tmp_path / "copy.json"
     cli("convert", reference, copy)

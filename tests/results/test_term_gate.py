@@ -2,7 +2,7 @@
 
 import pytest
 from histories import Nights
-from transcripts import row, write
+from transcripts import evaluate, row, write
 
 from whosaid.report import dashboard
 from whosaid.results.history import History
@@ -28,7 +28,7 @@ def test_a_category_that_collapses_fails_names_its_terms_and_can_be_accepted(cli
     outcome = cli("check", nights.url)
     assert outcome.status == 1
     assert "term error rate of drugs rose from 0.00% to 50.00%" in outcome.out
-    assert "Missed more often: codeine (0, now 8 of 8)." in outcome.out
+    assert "Missed more often: codeine (was 0, now 8 of 8)." in outcome.out
     measures = cli("check", nights.url, "--json").json["measures"]
     assert [(one["metric"], one["category"]) for one in measures if not one["passed"]] == [
         ("term_error_rate", "drugs")
@@ -37,11 +37,13 @@ def test_a_category_that_collapses_fails_names_its_terms_and_can_be_accepted(cli
     assert cli("check", nights.url, "--metric=cpwer").status == 1
     assert cli("check", nights.url, "--max-term-increase=60%").status == 0
     page = dashboard.render(History.read(nights.url))
-    assert all(text in page for text in ("codeine (0, now 8", "by category", "missed most"))
+    assert all(text in page for text in ("codeine (was 0, now 8", "by category", "missed most"))
 
     assert cli("accept", nights.url, "alpha").status == 0
     assert cli("check", add(nights, ["codeine"]).url).status == 0
-    assert "aspirin (0, now 8 of 8)." in cli("check", add(nights, ["codeine", "aspirin"]).url).out
+    assert (
+        "aspirin (was 0, now 8 of 8)." in cli("check", add(nights, ["codeine", "aspirin"]).url).out
+    )
 
 
 def test_a_list_without_categories_is_watched_too(cli, tmp_path):
@@ -50,7 +52,7 @@ def test_a_list_without_categories_is_watched_too(cli, tmp_path):
         add(nights, wrong, terms=TERMS["drugs"])
     for options in ([], ["--metric=term_error_rate"]):
         outcome = cli("check", nights.url, *options)
-        assert (outcome.status, outcome.out.count("codeine (0, now 8 of 8)")) == (1, 1)
+        assert (outcome.status, outcome.out.count("codeine (was 0, now 8 of 8)")) == (1, 1)
 
 
 @pytest.mark.parametrize(
@@ -77,7 +79,7 @@ def test_an_outage_is_no_regression_of_the_terms_nor_a_cover(cli, tmp_path):
     nights = add(add(Nights(tmp_path)), sessions=range(4))
     assert cli("check", nights.url, "--max-missing=4").status == 0
     outcome = cli("check", add(nights, ["codeine"], range(4)).url, "--max-missing=4")
-    assert (outcome.status, "codeine (0, now 4 of 4)" in outcome.out) == (1, True)
+    assert (outcome.status, "codeine (was 0, now 4 of 4)" in outcome.out) == (1, True)
 
 
 def test_compare_tests_the_rate_without_being_asked(cli, tmp_path):
@@ -116,3 +118,11 @@ def test_the_swap_of_scribe_for_parakeet_fails_and_names_the_drugs(cli, data, tm
     (drugs,) = (one for one in verdict["measures"] if one["category"] == "drugs")
     assert (verdict["passed"], verdict["measures"][0]["passed"]) == (False, True)
     assert {"implanon", "loratadine"} <= {one["term"] for one in drugs["terms"]}
+
+
+def test_the_interval_of_a_share_ends_at_all_of_it():
+    said = [row("A", "aspirin", session=f"s{at}") for at in range(4)]
+    written = [one | {"words": "aspen"} for one in said[1:]] + said[:1]
+    ranking = evaluate(said, written, terms=["aspirin"]).compare().rankings[-1]
+    [one] = ranking.systems
+    assert (ranking.metric, one.rate, one.high) == ("term_error_rate", 0.75, 1)

@@ -29,10 +29,10 @@ _OF = "(?:segment|seg|word|audio|utterance|turn|time|timestamps?|t|x)?"
 _NAMES = {
     "start": (
         f"{_OF}(?:start|begin|onset){_UNIT}",
-        f"[tx]min|{_OF}from|(?:offset|delay){_UNIT}",
+        f"[tx]min|sttime|{_OF}from|(?:offset|delay){_UNIT}",
         f"(?:time|timestamp|timecode|ts){_UNIT}",
     ),
-    "end": (f"{_OF}(?:end|stop){_UNIT}", f"[tx]max|{_OF}to"),
+    "end": (f"{_OF}(?:end|stop){_UNIT}", f"[tx]max|entime|{_OF}to"),
     "duration": (f"{_OF}(?:duration|dur){_UNIT}",),
     "session": (
         "session(?:id|name)?",

@@ -41,4 +41,5 @@ METRIC = Metric(
     words=False,
     times=True,
     speech=True,
+    is_share=True,
 )

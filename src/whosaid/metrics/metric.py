@@ -71,6 +71,8 @@ class Metric:
     """Whether it means nothing for a system with speakers against a reference without."""
     speech: bool = False
     """Whether it looks at who speaks when, in `Streams.speech`."""
+    is_share: bool = False
+    """Whether its errors are some of what it counts, so that it cannot pass 100%."""
     lower_bound: str | None = None
     """If its errors come from a search: the column of the fewest that there can be."""
 

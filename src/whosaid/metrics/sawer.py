@@ -41,8 +41,7 @@ def crossed(comparison: Comparison, shared: Container[str]) -> Iterator[tuple[in
             ours, theirs = (
                 name_of(n, comparison.sessions[sessions[stream]]) for n in (speaker, label)
             )
-            both_real = is_real(ours) and is_real(theirs)
-            if ours != theirs and both_real and (ours in shared or theirs in shared):
+            if ours != theirs and is_real(ours) and is_real(theirs) and theirs in shared:
                 found.setdefault(sessions[stream], (speaker, label))
     if found:  # Among pairings that are equally good, cpWER's pays no heed to names.
         of_ref, of_hyp = comparison.once(count).by_stream["sa_errors"]

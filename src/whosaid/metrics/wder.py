@@ -28,4 +28,5 @@ METRIC = Metric(
     rate=("wder_errors", "wder_words"),
     session_counts={"wder_errors": int, "wder_words": int},
     needs_order=True,
+    is_share=True,
 )

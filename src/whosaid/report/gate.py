@@ -113,7 +113,7 @@ def _regression(measure: Measure, verdict: Verdict) -> str:
         for one in measure.blame
     )
     terms = ", ".join(
-        f"{one.term} ({round(one.before, 1):g}, now {one.after} of {one.said})"
+        f"{one.term} (was {round(one.before, 1):g}, now {one.after} of {one.said})"
         for one in measure.terms
     )
     causes = by_cause(metric, measure.causes)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
 
+from whosaid.metrics import METRICS
 from whosaid.model.problems import InputError
 from whosaid.model.terms import TERM_RATE
 from whosaid.results import statistics
@@ -148,7 +149,7 @@ def compare_entries(
     if len({field.corpus for field in fields}) == len(chosen) > 1:
         overall = list(_overall(fields, protocol, seed))
         rankings += [one for one in overall if isinstance(one, Ranking)]
-        unranked += [one for one in overall if isinstance(one, Unranked)]
+        unranked += dict.fromkeys(one for one in overall if isinstance(one, Unranked))
     return Comparison(runs, seed, rankings, unranked, refusals)
 
 
@@ -202,6 +203,8 @@ def _rank(fields: Sequence[Field], names: Sequence[str], seed: int) -> Ranking:
     def standing(name: str) -> Standing:
         rank = 1 + sum(rate < rates[name] for rate in rates.values())
         low, high = statistics.interval(samples[name])
+        if high and fields[0].metric in METRICS and METRICS[fields[0].metric].is_share:
+            high = min(high, 1.0)
         missing = sum(f.entries[name].row["missing_sessions"] for f in fields if not f.left_out)
         system, run_id = rows[name]["system"], rows[name]["run_id"]
         proved = not any(f.metric in unproved(f.entries[name].row) for f in fields)

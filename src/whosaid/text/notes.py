@@ -1,7 +1,9 @@
-"""What a typist notes down beside the speech, other than in square or angle brackets."""
+"""What a typist notes down beside the speech, where the brackets alone do not tell."""
 
 import re
 from functools import cache
+
+from whosaid.model.brackets import BRACKETED
 
 _SOUNDS = """laugh chuckl giggl cough sneez sniff sigh gasp groan yawn applau clap music inaudible
     unintelligible indistinct indiscernible crosstalk cross-talk overlap nois silen paus throat
@@ -19,6 +21,7 @@ _NOTE = re.compile(
     r"|\{(?!(?-i:[A-F] ))[^{}/]{1,60}\}",
     re.IGNORECASE,
 )
+_STILL_A_NOTE = re.compile(rf"(?i:{_INSIDE})|(?!OK)[A-Z][A-Z_\d]++|[\W\d]*+")
 _PAGE = re.compile(
     r"P(?<!\b(?:on|to|at|in|of|is) P)(?<!\b[Ss]ee P)(?<!\wP)(?:age|AGE) \d+ (?:of|OF) \d+"
     r"(?![\w,.?%]| (?:is|has|shows|says|lists)\b)"
@@ -50,6 +53,15 @@ def removed(text: str) -> str:
     if "(" in text or "*" in text or "{" in text:
         text = _NOTE.sub(" ", text)
     return _PAGE.sub(" ", text) if "Page " in text or "PAGE " in text else text
+
+
+def with_speech_unbracketed(text: str) -> str:
+    """For a transcript whose square brackets hold speech: only the notes keep theirs.
+
+    >>> with_speech_unbracketed("seven[teen now.] [laughs] [NAME] [I]")
+    'seventeen now. [laughs] [NAME] I'
+    """
+    return BRACKETED.sub(lambda one: one[0] if _STILL_A_NOTE.fullmatch(one[1]) else one[1], text)
 
 
 def removed_in_any_language(text: str) -> str:

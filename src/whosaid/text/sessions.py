@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from whosaid import text
+from whosaid.model import brackets
 from whosaid.text import tokenwise
 from whosaid.text.speech import Speech
 
@@ -48,11 +49,12 @@ class Rules:
         return text.before_fitting(name) if name and name in text.FITTED else self.function(name)
 
     def reference(self, side: Side) -> list[str]:
-        texts = self._each(side)
         if not self.chosen and self._normalizer not in text.FITTED:
-            return texts
+            return self._each(side)
         from whosaid.text.fitting import Reference
 
+        side = self._unbracketed(side)
+        texts = self._each(side)
         for at, (a, b) in enumerate(side.spans):
             if (name := self.name(at)) and name in text.FITTED:
                 speech = Speech(side.speakers[a:b], side.texts[a:b], texts[a:b])
@@ -61,11 +63,22 @@ class Rules:
         return texts
 
     def hypothesis(self, side: Side) -> list[str]:
+        side = self._unbracketed(side) if self._references else side
         texts = self._each(side)
         for at, reference in self._references.items():
             a, b = side.spans[at]
             texts[a:b] = reference.fit(Speech(side.speakers[a:b], side.texts[a:b], texts[a:b]))
         return texts
+
+    def _unbracketed(self, side: Side) -> Side:
+        """Without the square brackets around speech, which only a whole session tells from tags."""
+        texts = list(side.texts)
+        for at, (a, b) in enumerate(side.spans if "[" in "".join(texts) else ()):
+            if self.name(at) in text.ENGLISH and brackets.hold_speech(texts[a:b]):
+                from whosaid.text.notes import with_speech_unbracketed
+
+                texts[a:b] = map(with_speech_unbracketed, texts[a:b])
+        return side._replace(texts=texts)
 
     def _each(self, side: Side) -> list[str]:
         """Each text normalized by itself."""

@@ -50,12 +50,41 @@ def read(document: Document) -> Table:
 def table_of(document: Document, rows: Sequence[Row]) -> Table:
     line_of = document.line_of_row if rows is document.rows else lambda _: None
     check_rows(document, rows, line_of)
+    if words := _words_of_turns(document, rows):
+        return table_of(document, words)
     keys = dict.fromkeys(chain.from_iterable(rows))
     expect_table(document, len(rows), len(keys))
     columns = [Column(str(key), list(map(dict.get, rows, repeat(key)))) for key in keys]
     return with_lists_unrolled(
         document, Table([*chain.from_iterable(map(_flat, columns))], line_of)
     )
+
+
+def _words_of_turns(document: Document, rows: Sequence[Row]) -> list[Row]:
+    """A row for each word, if the rows are turns that hold their text only as a list of objects."""
+    first = next((row for row in rows if any(lists_in(row, depth=1))), {})
+    lists = [(key, items) for key, items in lists_in(first, depth=1) if _is_text(key)]
+    if len(lists) != 1 or any(_is_text(key) and isinstance(v, str) for key, v in first.items()):
+        return []
+    [(key, items)] = lists
+    own = headers.fields(items[0])
+    if "text" not in own or document.columns.get("text", key) not in (key, *items[0]):
+        return []
+    if document.columns.get("text") == key and key not in items[0]:
+        document.columns = {name: c for name, c in document.columns.items() if name != "text"}
+    own |= {*headers.TIMES} if "start" in own else set()
+    words = []
+    for number, row in enumerate(rows, 1):
+        said = row.get(key) or []
+        if not isinstance(said, list) or not all(isinstance(word, dict) for word in said):
+            raise document.error(f"{quoted(key)} in row {number} is not a list of objects")
+        turn = {name: value for name, value in row.items() if not headers.fields([name]) & own}
+        words += [turn | word for word in said]
+    return words
+
+
+def _is_text(key: object) -> bool:
+    return headers.fields([key]) == {"text"}
 
 
 def with_lists_unrolled(document: Document, table: Table) -> Table:
@@ -164,7 +193,7 @@ def _are_rows(document: Document, rows: Sequence[Row]) -> bool:
                 "start" not in found and any(map(_has_phrase, inner[:5]))
             ):
                 return False
-    texts = (v for row in sample for k, v in row.items() if headers.fields([k]) == {"text"})
+    texts = (v for row in sample for k, v in row.items() if _is_text(k))
     has_text = any(isinstance(value, str | list | int | float) for value in texts)
     has_prose = any(map(_has_phrase, sample))
     return bool(sample) and bool(

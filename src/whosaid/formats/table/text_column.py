@@ -41,7 +41,10 @@ def refuse_unless_diarization(selection: Selection) -> None:
     has_speakers = "speaker" in chosen and plain(chosen["speaker"].name) != "name"
     if not timed or not has_speakers or (wordy and "text" in selection.open):
         cause = f"has no column that is plainly the words, among {listed(selection.columns)}"
-        advice = selection.advice("text", wordy or selection.columns, optional=timed)
+        flat = [column for column in wordy or selection.columns if not column.is_nested]
+        advice = "give each row its words as one string"
+        if flat or timed:
+            advice = selection.advice("text", flat or selection.columns, optional=timed)
         raise UnknownFormatError(f"{cause}; {advice}", selection.document.name)
 
 

@@ -9,13 +9,15 @@ from whosaid.formats.document import Document, UnknownFormatError
 from whosaid.formats.metadata import is_heading
 from whosaid.formats.text import extent, layouts, lines, sections
 from whosaid.formats.text.lines import Line
+from whosaid.model import brackets
 from whosaid.model.segments import Segment
 
 _LINK = re.compile(r"(?<!\\)\[([^\[\]]*+)\]\([^()\s]*+\)")
-_NOTE = re.compile(
-    rf"\\?\[[^\[\]]*+\]|\({names.CLOCK}(?: ?[-–] ?{names.CLOCK})?\)|#\d\d:\d\d:\d\d-\d#"
+_STAMP = re.compile(
+    rf"\({names.CLOCK}(?: ?[-–] ?{names.CLOCK})?\)|#\d\d:\d\d:\d\d-\d#"
     r"|\(\w++ ?[:=] ?\d++\.\d++%?\)"
 )
+_NOTE = re.compile(rf"\\?\[[^\[\]]*+\]|{_STAMP.pattern}")
 _TIMED_LINE = re.compile(
     rf"\W{{0,3}}{names.CLOCK}\W.{{0,60}}[^.?!]|.{{0,40}}[^\w\s] ?{names.CLOCK}\W?"
 )
@@ -40,14 +42,16 @@ def read(document: Document) -> list[Segment]:
         parsed = list(extent.speech_without_names(document, parsed))
     if not document.is_format_given:
         _refuse_other_layouts(document, labelled or [(line, None) for line in parsed])
+    # Where brackets hold speech too, the normalizer tells it from the notes.
+    notes = _STAMP if brackets.hold_speech(line.text for line in parsed) else _NOTE
     if not labelled:
         if not document.is_format_given and re.search(r"\.(nd)?jsonl?\b[^/]*$", document.name):
             raise UnknownFormatError("is named as JSON, but is other text", document.name)
         document.loose = True
-        return _unnamed(document, parsed)
+        return _unnamed(document, parsed, notes)
     turns: list[tuple[Segment, list[str]]] = []
     for line, prefix in _with_clocks(labelled):
-        words = _spoken(document, prefix.rest if prefix else line.text)
+        words = _spoken(document, prefix.rest if prefix else line.text, notes)
         if prefix and not words and prefix.name.lower() == "break":
             continue
         if prefix or not turns:
@@ -102,12 +106,12 @@ def _parse(document: Document, texts: Sequence[tuple[int, str]]) -> list[Line]:
     return layouts.one_turn_a_line(parsed)
 
 
-def _unnamed(document: Document, parsed: Sequence[Line]) -> list[Segment]:
+def _unnamed(document: Document, parsed: Sequence[Line], notes: re.Pattern[str]) -> list[Segment]:
     turns: list[tuple[Segment, list[str]]] = []
     for line in parsed:
         if line.start is not None or not turns:
             turns.append((Segment(None, "", line.start, line.end, line=line.number), []))
-        turns[-1][1].append(_spoken(document, line.text))
+        turns[-1][1].append(_spoken(document, line.text, notes))
     return _joined(turns) or [Segment(None, "")]
 
 
@@ -171,11 +175,11 @@ def _with_clocks(labelled: extent.Labelled) -> extent.Labelled:
     ]
 
 
-def _spoken(document: Document, text: str) -> str:
+def _spoken(document: Document, text: str, notes: re.Pattern[str]) -> str:
     """The words, without bracketed notes and timestamps, and without Markdown's marks."""
     if "[" in text or "(" in text or "\\" in text or "#" in text:
         text = _LINK.sub(r"\1", text)
-        if notes := _NOTE.findall(text):
-            document.leave_out("notes and times in brackets", len(" ".join(notes).split()))
-        text = _ESCAPE.sub(r"\1", _NOTE.sub(" ", text))
+        if found := notes.findall(text):
+            document.leave_out("notes and times in brackets", len(" ".join(found).split()))
+        text = _ESCAPE.sub(r"\1", notes.sub(" ", text))
     return " ".join(text.split())

@@ -60,4 +60,5 @@ METRIC = Metric(
     count,
     rate=("term_errors", "ref_terms"),
     session_counts=dict.fromkeys(TERM_COUNTS, int),
+    is_share=True,
 )
