@@ -105,6 +105,13 @@ def test_a_name_that_the_reference_never_uses_crosses_none():
         assert ("crossed_names" in kinds(evaluate(reference, hypothesis))) == is_crossed
 
 
+def test_the_name_of_someone_from_another_session_is_crossed():
+    reference = talk("Ann", "Bob") + [one | {"session_id": "m2"} for one in talk("Ann", "Cyd")]
+    hypothesis = talk("Ann", "Cyd") + reference[2:]
+    problems = evaluate(reference, hypothesis).rows("problems")
+    assert [(one["session"], one["kind"]) for one in problems] == [("m1", "crossed_names")]
+
+
 def test_primocks_roles_are_named_by_their_files_or_their_tiers(cli, data, tmp_path):
     reference, copy = data / "real/primock57/textgrids", tmp_path / "copy.json"
     cli("convert", reference, copy)

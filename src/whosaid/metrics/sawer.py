@@ -27,21 +27,23 @@ def count(comparison: Comparison) -> Tally:
     return Tally(by_stream={"sa_errors": ByStream(errors, extra)}, partners=partners)
 
 
-def crossed(comparison: Comparison, shared: Container[str]) -> Iterator[tuple[int, str, str]]:
+def crossed(comparison: Comparison, borrowed: Container[str]) -> Iterator[tuple[int, str, str]]:
     """For each session in which cpWER gains by it, a speaker and the other name paired with them.
 
-    `shared` has the real names that both sides use somewhere in the corpus.
+    That name is another speaker's in the session, or else is `borrowed` from another session.
     """
     reference, hypothesis = comparison.reference, comparison.hypothesis
     found: dict[int, tuple[str, str]] = {}
     sessions, partners = reference.stream_session.tolist(), cpwer.partners(comparison).tolist()
+    namesakes = _namesakes(comparison).tolist()
     for stream, (speaker, at) in enumerate(zip(reference.speakers, partners, strict=True)):
         label = None if at == NOWHERE else hypothesis.speakers[at]
-        if speaker and label and speaker != label:
+        if speaker and label and namesakes[at] != stream:
             ours, theirs = (
                 name_of(n, comparison.sessions[sessions[stream]]) for n in (speaker, label)
             )
-            if ours != theirs and is_real(ours) and is_real(theirs) and theirs in shared:
+            is_anothers = namesakes[at] != NOWHERE or theirs in borrowed
+            if is_anothers and ours != theirs and is_real(ours) and is_real(theirs):
                 found.setdefault(sessions[stream], (speaker, label))
     if found:  # Among pairings that are equally good, cpWER's pays no heed to names.
         of_ref, of_hyp = comparison.once(count).by_stream["sa_errors"]

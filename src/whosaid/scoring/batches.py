@@ -36,8 +36,8 @@ class Batch:
     metrics: tuple[str, ...] = ()
     """Those to compute. The reference has all that any system has."""
     problems: Sequence[Remark] = ()
-    names: frozenset[str] = frozenset()
-    """The real names of speakers that both this system and the reference use."""
+    borrowed: set[str] | None = None
+    """Its sessions' share of `Support.borrowed`. None if the two sides have no name in common."""
     sample: Sequence[language.Said] = ()
     """Of the whole reference, whose language a session follows if it shows none of its own."""
     slicings: Sequence[Slicing] = ()

@@ -8,7 +8,6 @@ from itertools import chain, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from whosaid.model.names import is_real
 from whosaid.model.problems import InputError, Problem
 from whosaid.model.ragged import Floats
 from whosaid.model.speech import Regions
@@ -96,7 +95,9 @@ def route(
         ]
     cuts = cuts_of(weights.tolist(), least_batches)
 
-    def batches(whole: Batch, places: Places) -> Iterator[Routed]:
+    def batches(
+        whole: Batch, places: Places, borrowed: Mapping[str, set[str]] | None = None
+    ) -> Iterator[Routed]:
         edges = places[:, 0].searchsorted(cuts).tolist()
         for number, (a, b) in enumerate(pairwise(cuts)):
             addresses: list[list[Address]] = [[] for _ in range(a, b)]
@@ -107,6 +108,10 @@ def route(
             marked = {at: sorted(ignored[id]) for at, id in enumerate(ids) if id in ignored}
             channels = {at: muted[id] for at, id in enumerate(ids) if id in muted}
             cut = [slicing.of(map(numbers.__getitem__, ids)) for slicing in whole.slicings]
+            if borrowed is not None:
+                batch = replace(
+                    batch, borrowed={name for id in ids for name in borrowed.get(id, ())}
+                )
             yield Routed(replace(batch, ignored=marked, muted=channels, slicings=cut), addresses)
 
     everyone, used = [support for _, support, _ in matched], set[str]()
@@ -120,7 +125,7 @@ def route(
             continue
         yield Routed(Batch(side, problems=[(None, problem) for problem in choice.problems]))
         whole = Batch(side, headline=choice.headline, metrics=choice.metrics, slicings=slicings)
-        yield from batches(replace(whole, names=frozenset(filter(is_real, support.names))), theirs)
+        yield from batches(whole, theirs, support.borrowed if support.shares_names else None)
         used.update((choice.headline, *choice.metrics))
     if used:
         drawn = language.sample(chain.from_iterable(one.sample for one in contents))

@@ -167,9 +167,9 @@ def _terms(batch: Batch, tally: Tally) -> Columns:
 
 
 def _crossed(batch: Batch, comparison: Comparison) -> Iterator[Remark]:
-    if not batch.names or {"cpwer", "tcpwer"}.isdisjoint(batch.metrics):
+    if batch.borrowed is None or {"cpwer", "tcpwer"}.isdisjoint(batch.metrics):
         return
-    for at, speaker, label in sawer.crossed(comparison, batch.names):
+    for at, speaker, label in sawer.crossed(comparison, batch.borrowed):
         cause = (
             f"cpWER pairs {speaker} with the label {label} in the session {batch.sessions[at]} "
             "and counts no error for that; the metric sawer holds each name to itself"

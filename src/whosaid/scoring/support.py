@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from whosaid.metrics import METRICS
-from whosaid.model.names import name_of
+from whosaid.model.names import is_real, name_of
 from whosaid.model.problems import InputError, Problem
 from whosaid.model.terms import TERM_RATE
 from whosaid.scoring.holdings import Holding, Sessions, speakers_of_files
@@ -39,8 +39,10 @@ class Support(NamedTuple):
     """Whether it gives no label, or a single one where the reference has several."""
     length_ratio: float
     """The hypothesis's last times over the reference's; 1 without times."""
-    names: frozenset[str]
-    """The speakers' names that both sides use."""
+    shares_names: bool
+    """Whether both sides use some speaker's name."""
+    borrowed: dict[str, set[str]]
+    """By session, the real names that the system gives there and the reference only elsewhere."""
     unlabelled: bool
     """Whether the system gives no label at all."""
 
@@ -72,6 +74,7 @@ def support_of(reference: Sessions, hypothesis: Sessions, location: str) -> Supp
     true, given = (max((len(p.speakers) for p in s.values()), default=0) for s in (ref, hyp))
     ends = [(ref[id].end, part.end) for id, part in hyp.items()]
     timed = [(theirs, ours) for ours, theirs in ends if ours and theirs and ours > 0]
+    shared = _names(ref) & _names(hyp)
     return Support(
         location,
         next(iter(wordless), None),
@@ -82,7 +85,8 @@ def support_of(reference: Sessions, hypothesis: Sessions, location: str) -> Supp
         given > 1,
         bool(hyp) and given < min(true, 2),
         sum(theirs for theirs, _ in timed) / sum(ours for _, ours in timed) if timed else 1.0,
-        _names(ref) & _names(hyp),
+        bool(shared),
+        _borrowed(ref, hyp, set(filter(is_real, shared))),
         not given,
     )
 
@@ -121,7 +125,7 @@ def choose_metrics(
         metrics = tuple(name for name in metrics if name not in NEED_ORDER)
         cause = "has no order across speakers (each one's words come in one run), so it has no WER"
         problems.append(Problem("warning", "no_wer", cause, own.unordered))
-    if "sawer" in metrics and not own.names:
+    if "sawer" in metrics and not own.shares_names:
         metrics = tuple(name for name in metrics if name != "sawer")
         cause = "has no speaker's name in common with the reference, so it has no SA-WER"
         problems.append(Problem("warning", "no_sawer", cause, own.hypothesis))
@@ -139,8 +143,18 @@ def choose_metrics(
     return Choice(headline, metrics, problems)
 
 
-def _names(side: dict[str, PartSummary]) -> frozenset[str]:
-    return frozenset(name_of(label, id) for id, part in side.items() for label in part.speakers)
+def _names(side: dict[str, PartSummary]) -> set[str]:
+    return {name_of(label, id) for id, part in side.items() for label in part.speakers}
+
+
+def _borrowed(
+    ref: dict[str, PartSummary], hyp: dict[str, PartSummary], shared: set[str]
+) -> dict[str, set[str]]:
+    return {
+        id: names
+        for id in (hyp if shared else ())
+        if (names := (_names({id: hyp[id]}) & shared) - _names({id: ref[id]}))
+    }
 
 
 def _clock_problems(own: Support, has_uem: bool, scores_time: bool) -> list[Problem]:
