@@ -41,5 +41,10 @@ def test_a_stray_word_of_talk_among_notes_leaves_them_notes():
     assert whosaid.cpwer({"A": said}, {"x": "so we left and came back"}).errors == 0
 
 
+def test_labels_in_brackets_are_no_sign_of_speech(tmp_path):
+    typed = write(tmp_path / "m1.txt", "[You] hello [door slams]\n[Others] good day\n" * 3)
+    assert whosaid.cpwer(typed, {"x": "hello " * 3, "y": "good day " * 3}, "none").errors == 0
+
+
 def test_the_challenges_normalizers_drop_all_that_is_in_brackets():
     assert figures([row(*turn) for turn in TURNS], HEARD, normalizer="chime8")["ref_words"] == 9

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 BRACKETED = re.compile(r"\[([^\[\]]*+)\]")
 
 _TALK = re.compile(
-    r"\W*+(?:I|(?i:you|we|it['’]s|that['’]s|what|well|but|so|yeah|yes|yep|yup|okay|ok|oh|mm-hmm?"
-    r"|uh-huh))\b(?!:|-\w)"
+    r"\W*+(?:I|(?i:you(?=\W)|we|it['’]s|that['’]s|what|well|but|so|yeah|yes|yep|yup|okay|ok|oh|mm-hmm?"
+    r"|uh-huh))\b(?!:|[-.]\w)"
 )
-"""How speech often begins, and a note does not."""
+"""How speech often begins, and a note or a label such as "You" does not."""
 
 
 def hold_speech(texts: Iterable[str]) -> bool:

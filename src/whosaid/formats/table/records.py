@@ -62,9 +62,10 @@ def table_of(document: Document, rows: Sequence[Row]) -> Table:
 
 def _words_of_turns(document: Document, rows: Sequence[Row]) -> list[Row]:
     """A row for each word, if the rows are turns that hold their text only as a list of objects."""
-    first = next((row for row in rows if any(lists_in(row, depth=1))), {})
+    first = next((row for row in rows[:50] if any(lists_in(row, depth=1))), {})
     lists = [(key, items) for key, items in lists_in(first, depth=1) if _is_text(key)]
-    if len(lists) != 1 or any(_is_text(key) and isinstance(v, str) for key, v in first.items()):
+    cells = (cell for row in rows for key, cell in row.items() if _is_text(key))
+    if len(lists) != 1 or any(isinstance(cell, str) for cell in cells):
         return []
     [(key, items)] = lists
     own = headers.fields(items[0])
@@ -79,6 +80,7 @@ def _words_of_turns(document: Document, rows: Sequence[Row]) -> list[Row]:
         if not isinstance(said, list) or not all(isinstance(word, dict) for word in said):
             raise document.error(f"{quoted(key)} in row {number} is not a list of objects")
         turn = {name: value for name, value in row.items() if not headers.fields([name]) & own}
+        expect_table(document, len(words) + len(said), len(turn) + len(items[0]))
         words += [turn | word for word in said]
     return words
 
