@@ -157,6 +157,8 @@ def _starting(lines: Sequence[Line], layout: re.Pattern[str]) -> Labels:
         if names.could_speak(name.title() if is_marked and count > 1 else name)
     }
     speakers.add("I")  # An interviewer.
+    if is_marked:  # Whoever made the recording, in meeting tools.
+        speakers.update(name for name in counts if name.lower() == "you" and counts[name] > 1)
     return {at: match for at, match in matches.items() if match["name"] in speakers}
 
 
