@@ -74,7 +74,7 @@ def _words_of_turns(document: Document, rows: Sequence[Row]) -> list[Row]:
     if document.columns.get("text") == key and key not in items[0]:
         document.columns = {name: c for name, c in document.columns.items() if name != "text"}
     own |= {*headers.TIMES} if "start" in own else set()
-    words = []
+    words: list[Row] = []
     for number, row in enumerate(rows, 1):
         said = row.get(key) or []
         if not isinstance(said, list) or not all(isinstance(word, dict) for word in said):
