@@ -6,7 +6,7 @@ from dataclasses import asdict
 from whosaid.model.problems import InputError, Problem, UsageError
 from whosaid.pipelines.output_options import add_output_arguments
 from whosaid.report import records
-from whosaid.report.cautions import stored_problems
+from whosaid.report.cautions import counted
 from whosaid.report.comparison import tables
 from whosaid.report.own_slices import compared_tables
 from whosaid.report.spreadsheet import as_csv
@@ -54,7 +54,9 @@ def main(args: argparse.Namespace) -> int:
     elif args.csv:
         print(as_csv(records.of_comparison(comparison)), end="")
     else:
-        problems = {id: stored_problems(history, id) for id in comparison.runs}
+        problems = {
+            id: counted(history.table("problems", id).to_pylist()) for id in comparison.runs
+        }
         shown = tables(comparison, problems, compared_tables(history, comparison))
         if args.markdown:
             print(as_markdown(shown))

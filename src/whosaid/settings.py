@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -134,12 +134,12 @@ class Settings:
         """The protocol's, or those that hold without one."""
         return PROTOCOLS[self.protocol] if self.protocol else NO_PROTOCOL
 
-    def rules_for(self, sessions: Iterable[Said], sample: Sequence[Said] = ()) -> Rules:
+    def rules_for(self, sessions: Iterable[Said], sample: Iterable[Said] = ()) -> Rules:
         """How to normalize some sessions, given a sample of their whole corpus."""
         chosen = []
         if self.normalizer == text.AUTO:
             given = self.language and language.of_name(self.language)
-            usual = language.of_corpus(sample) if sample and not given else language.USUAL
+            usual = given or language.of_corpus(sample)
             chosen = [given or language.of_session(*session, usual) for session in sessions]
         return Rules(self.normalizer, self.replacements, chosen)
 

@@ -7,7 +7,6 @@ import pytest
 from transcripts import evaluate, figures, row, write
 
 import whosaid
-from whosaid.pipelines.cli import main
 
 
 @pytest.fixture
@@ -152,9 +151,9 @@ def test_words_without_times_of_their_own_get_a_warning(stm):
     assert any("crosses the edge" in problem["cause"] for problem in results.rows("problems"))
 
 
-def test_a_system_without_times_is_not_charged_for_ignored_time(stm, tmp_path):
+def test_a_system_without_times_is_not_charged_for_ignored_time(stm, cli, tmp_path):
     reference, said = stm("1 A 0 2 a b", IGNORED), [row("x", "a b c d")]
     with pytest.raises(whosaid.WhosaidError, match=r"lacks start and end times.*`convert`"):
         whosaid.cpwer(reference, said)
-    assert main(["convert", str(reference), str(tmp_path / "all.json")]) == 0
+    assert cli("convert", reference, tmp_path / "all.json").status == 0
     assert whosaid.cpwer(tmp_path / "all.json", said, "none").errors == 2

@@ -75,6 +75,8 @@ def meaning(name: str) -> Meaning:
     """
     >>> meaning("Speaker ID").field, meaning("pred_text").side, meaning("colour").field
     ('speaker', 'hypothesis', None)
+    >>> meaning("StTime").field, meaning("EnTime").field
+    ('start', 'end')
     >>> meaning("BeginOffsetMillis")
     Meaning(field='start', rank=0, side=None, in_milliseconds=True)
     """

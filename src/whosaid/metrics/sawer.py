@@ -14,7 +14,7 @@ from whosaid.model.ragged import NOWHERE, Ints, bounds_of, sums
 
 def count(comparison: Comparison) -> Tally:
     hypothesis, streams = comparison.hypothesis, len(comparison.reference.speakers)
-    namesake = _namesakes(comparison)
+    namesake = comparison.once(_namesakes)
     # "Doctor" and "doctor" in one hypothesis are one name, so their words are one stream.
     owner = namesake[hypothesis.word_speaker]
     order = owner.argsort(kind="stable")[np.count_nonzero(owner == NOWHERE) :]
@@ -35,15 +35,14 @@ def crossed(comparison: Comparison, borrowed: Container[str]) -> Iterator[tuple[
     reference, hypothesis = comparison.reference, comparison.hypothesis
     found: dict[int, tuple[str, str]] = {}
     sessions, partners = reference.stream_session.tolist(), cpwer.partners(comparison).tolist()
-    namesakes = _namesakes(comparison).tolist()
     for stream, (speaker, at) in enumerate(zip(reference.speakers, partners, strict=True)):
         label = None if at == NOWHERE else hypothesis.speakers[at]
-        if speaker and label and namesakes[at] != stream:
+        if speaker and label and speaker != label:
             ours, theirs = (
                 name_of(n, comparison.sessions[sessions[stream]]) for n in (speaker, label)
             )
-            is_anothers = namesakes[at] != NOWHERE or theirs in borrowed
-            if is_anothers and ours != theirs and is_real(ours) and is_real(theirs):
+            differ = ours != theirs and is_real(ours) and is_real(theirs)
+            if differ and (theirs in borrowed or comparison.once(_namesakes)[at] != NOWHERE):
                 found.setdefault(sessions[stream], (speaker, label))
     if found:  # Among pairings that are equally good, cpWER's pays no heed to names.
         of_ref, of_hyp = comparison.once(count).by_stream["sa_errors"]

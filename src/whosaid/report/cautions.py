@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from whosaid.metrics import METRICS
 from whosaid.model.problems import some
@@ -13,9 +12,6 @@ from whosaid.report.table import percent
 from whosaid.results.pooling import official, unproved
 from whosaid.results.schema import Row
 from whosaid.results.tables import Results
-
-if TYPE_CHECKING:  # The score of one system starts sooner without it.
-    from whosaid.results.history import History
 
 FEW_WORDS = 1_000
 """Below this, one word moves a rate by over a tenth of a point."""
@@ -44,18 +40,12 @@ def by_corpus(results: Results) -> Iterator[tuple[list[Row], dict[str, list[str]
     corpora: dict[str, list[Row]] = {}
     for row in results.rows("corpora"):
         corpora.setdefault(row["corpus"], []).append(row)
-    problems = _counted(results.each_row("problems"))
+    problems = counted(results.each_row("problems"))
     for rows in corpora.values():
         yield rows, {row["system"]: cautions(row, problems) for row in rows}
 
 
-def stored_problems(history: "History", run_id: str) -> Problems:
-    return _counted(
-        history.table("problems", run_id).select(["corpus", "system", "kind"]).to_pylist()
-    )
-
-
-def _counted(problems: Iterable[Row]) -> Problems:
+def counted(problems: Iterable[Row]) -> Problems:
     return Counter((row["corpus"], row["system"], row["kind"]) for row in problems)
 
 

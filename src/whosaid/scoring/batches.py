@@ -37,7 +37,7 @@ class Batch:
     """Those to compute. The reference has all that any system has."""
     problems: Sequence[Remark] = ()
     borrowed: set[str] | None = None
-    """Its sessions' share of `Support.borrowed`. None if the two sides have no name in common."""
+    """Its sessions' share of `Support.borrowed`."""
     sample: Sequence[language.Said] = ()
     """Of the whole reference, whose language a session follows if it shows none of its own."""
     slicings: Sequence[Slicing] = ()

@@ -125,7 +125,7 @@ def route(
             continue
         yield Routed(Batch(side, problems=[(None, problem) for problem in choice.problems]))
         whole = Batch(side, headline=choice.headline, metrics=choice.metrics, slicings=slicings)
-        yield from batches(whole, theirs, support.borrowed if support.shares_names else None)
+        yield from batches(whole, theirs, support.borrowed)
         used.update((choice.headline, *choice.metrics))
     if used:
         drawn = language.sample(chain.from_iterable(one.sample for one in contents))

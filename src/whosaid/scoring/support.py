@@ -41,8 +41,11 @@ class Support(NamedTuple):
     """The hypothesis's last times over the reference's; 1 without times."""
     shares_names: bool
     """Whether both sides use some speaker's name."""
-    borrowed: dict[str, set[str]]
-    """By session, the real names that the system gives there and the reference only elsewhere."""
+    borrowed: dict[str, set[str]] | None
+    """By session, the real names that the system gives there and the reference only elsewhere.
+
+    None if the sides share no real name, so that none can be crossed.
+    """
     unlabelled: bool
     """Whether the system gives no label at all."""
 
@@ -149,10 +152,12 @@ def _names(side: dict[str, PartSummary]) -> set[str]:
 
 def _borrowed(
     ref: dict[str, PartSummary], hyp: dict[str, PartSummary], shared: set[str]
-) -> dict[str, set[str]]:
+) -> dict[str, set[str]] | None:
+    if not shared:
+        return None
     return {
         id: names
-        for id in (hyp if shared else ())
+        for id in hyp
         if (names := (_names({id: hyp[id]}) & shared) - _names({id: ref[id]}))
     }
 

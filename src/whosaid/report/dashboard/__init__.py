@@ -26,7 +26,8 @@ def render(history: History, verdict: Verdict | None = None) -> str:
     scores = list(history.runs[run_id].values())
     run = history.table("runs", run_id).to_pylist()[0] | {"run_at": scores[0]["run_at"]}
     compared = compare(history, runs=[run_id])
-    problems = cautions.stored_problems(history, run_id)
+    problems = history.table("problems", run_id).to_pylist()
+    counts = cautions.counted(problems)
     script = templates.source("dashboard/page.js")
     return _template().render(
         run=run,
@@ -35,13 +36,13 @@ def render(history: History, verdict: Verdict | None = None) -> str:
         corpora=list(dict.fromkeys(row["corpus"] for row in scores)),
         signatures=list(dict.fromkeys(row["signature"] for row in scores)),
         systems=list(dict.fromkeys(row["system"] for row in scores)),
-        boards=[standings.board(one, scores, problems) for one in standings_of(history, compared)],
+        boards=[standings.board(one, scores, counts) for one in standings_of(history, compared)],
         compared=compared,
         panels=trends.panels(history, trends_of(history), verdict),
         causes=causes.causes(history, run_id),
         breakdown=any(row["cp_attribution_errors"] is not None for row in scores),
         worst_rows=worst_rows.worst_rows(history, run),
-        doubts=doubts.doubts(history, verdict, problems),
+        doubts=doubts.doubts(history, verdict, problems, counts),
         script=script,
         script_hash=templates.policy_hash(script),
     )

@@ -21,13 +21,12 @@ class Doubts(NamedTuple):
     references: Table
 
 
-def doubts(history: History, verdict: Verdict, problems: Problems) -> Doubts:
-    run_id = verdict.run_id
-    scores = history.runs[run_id]
+def doubts(history: History, verdict: Verdict, problems: list[Row], counts: Problems) -> Doubts:
+    scores = history.runs[verdict.run_id]
     incomplete = [
         f"{system} on {corpus}: {caution}"
         for (corpus, system), row in scores.items()
-        for caution in cautions(row, problems)
+        for caution in cautions(row, counts)
     ]
     incomplete += [
         f"{one.system} on {one.corpus}: in an earlier run, not in this one"
@@ -52,7 +51,7 @@ def doubts(history: History, verdict: Verdict, problems: Problems) -> Doubts:
     return Doubts(
         incomplete,
         small,
-        _problems(history.table("problems", run_id).to_pylist()),
+        _problems(problems),
         Table("References", ["corpus", "sessions", "words", "digest"], references),
     )
 
