@@ -2,7 +2,6 @@ import io
 import wave
 
 import pytest
-from playwright.sync_api import expect
 from transcripts import row
 
 from whosaid.api.show import show
@@ -235,6 +234,7 @@ def test_as_written_keeps_the_systems_order(open_page):
 
 
 def test_every_session_of_a_corpus_opens_from_its_one_page(open_page, anchoring):
+    expect = pytest.importorskip("playwright.sync_api").expect
     ids = [*(f"m{n}" for n in range(12)), "a/b #1 50% é"]
     reference = [row("Ann", f"said in {n}", 0, 2, id) for n, id in enumerate(ids)]
     hypothesis = [one | {"words": one["words"] + " um"} for one in reference]
